@@ -1,0 +1,1 @@
+"""The team of model agents."""

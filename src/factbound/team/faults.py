@@ -1,0 +1,134 @@
+"""What a failed model call means: try again, shorten the context, or stop.
+
+Errors are read by their shape and their classes' names, so that no provider's client has to be imported.
+"""
+
+import os
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+Kind = Literal["transient", "overflow", "fatal"]
+
+_LONGEST_DETAIL = 200
+_OVERFLOW = re.compile(
+    r"(prompt|input) is too long|maximum context length|too many total text bytes"
+    r"|(exceed\w*|longer than) [\w' ]{0,30}context|context (size|length|window) (has been |is )?exceeded",
+    re.IGNORECASE,
+)
+_NO_CREDIT = re.compile(r"insufficient_quota|exceeded your current quota|credit balance is too low")
+_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET")
+# Providers echo a wrong key half masked, and an address can hold a password.
+_SECRET_TEXT = re.compile(r"\bsk-[\w*.-]+|(?<=Bearer )\S+|(?<=://)[^/\s]+(?=@)")
+# Bedrock names an error that comes in mid-stream, but gives it no status.
+_STREAM_STATUS = {"validationException": 400, "throttlingException": 429}
+
+_TIMEOUTS = {"TimeoutError", "TimeoutException", "APITimeoutError", "ReadTimeoutError", "ConnectTimeoutError"}
+_UNREACHABLE = {"ConnectError", "ConnectionRefusedError", "EndpointConnectionError"}
+_BROKEN_REPLIES = {
+    *("APIConnectionError", "ConnectionError", "HTTPClientError", "ProtocolError", "TransportError"),
+    *("APIError", "DecodingError", "JSONDecodeError", "ParserError", "ResponseError", "ResponseParserError"),
+    *("UnicodeDecodeError", "ValidationError"),
+}
+_BAD_ADDRESSES = {"InvalidURL", "SSLCertVerificationError", "UnsupportedProtocol"}
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    retry_after: float | None
+    sentence: str
+
+
+def diagnose(error: BaseException) -> Fault:
+    """Explain an error that a model's `stream` raised."""
+    chain = _causes(error)
+    classes = {base.__name__ for cause in chain for base in type(cause).__mro__}
+    status, headers, message = _response(chain)
+    kind, cause, next_step = _judge(classes, status, message)
+    return Fault(kind, _retry_after(headers), f"{cause} ({_safe(message)}); {next_step}.")
+
+
+def _judge(classes: set[str], status: int | None, message: str) -> tuple[Kind, str, str]:
+    if status == 402 or _NO_CREDIT.search(message):
+        return "fatal", "The provider account is out of credit", "add credit or choose another model"
+    if status == 429:
+        return "transient", "The provider is limiting requests", "try again later"
+    if "ContextWindowOverflowException" in classes or status == 413 or _OVERFLOW.search(message):
+        return "overflow", "The request does not fit the model's context", "check the window setting"
+    return _judge_status(status) if status else _judge_transport(classes)
+
+
+def _judge_status(status: int) -> tuple[Kind, str, str]:
+    if status >= 500 or status in (408, 409, 424, 499):
+        return "transient", "The provider is failing or overloaded", "try again later"
+    if status in (401, 403):
+        return "fatal", "The provider refused the credentials", "check the key and its access to this model"
+    if status == 404:
+        return "fatal", "The provider does not know this model", "check the model's name and the server's address"
+    return "fatal", "The provider rejected the request", "check the model's name and that it supports tools"
+
+
+def _judge_transport(classes: set[str]) -> tuple[Kind, str, str]:
+    if classes & _BAD_ADDRESSES:
+        return "fatal", "The provider's address cannot be used", "check the address and its certificate"
+    if classes & _TIMEOUTS:
+        return "transient", "The provider did not answer in time", "try again later"
+    if classes & _UNREACHABLE:
+        return "transient", "The provider cannot be reached", "check its address and that it is running"
+    if classes & _BROKEN_REPLIES:
+        return "transient", "The provider's reply was cut off or unreadable", "try again later"
+    return "fatal", "The model call failed", "check the provider's settings"
+
+
+def _causes(error: BaseException) -> list[BaseException]:
+    """The error and those behind it, outermost first. Clients hide some with `from None`."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return chain
+
+
+def _response(chain: list[BaseException]) -> tuple[int | None, Mapping[str, str], str]:
+    """The HTTP error status, if there was one, with the headers and the provider's own words."""
+    for error in chain:
+        response = getattr(error, "response", None)
+        if isinstance(response, dict) and "Error" in response:  # botocore
+            details, metadata = response["Error"], response.get("ResponseMetadata", {})
+            status = metadata.get("HTTPStatusCode") or _STREAM_STATUS.get(details.get("Code"), 500)
+            return status, metadata.get("HTTPHeaders", {}), details.get("Message") or str(error)
+        if response is not None and getattr(response, "is_error", False):  # httpx
+            with suppress(ValueError, RuntimeError):
+                return response.status_code, response.headers, _words(response.json())
+            return response.status_code, response.headers, str(chain[0])
+    return None, {}, str(chain[0]) or type(chain[0]).__name__
+
+
+def _words(body: object) -> str:
+    if isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
+        return _words(inner)
+    return str(body)
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("retry-after", "")
+    if re.fullmatch(r"\d+(\.\d+)?", value):
+        return float(value)
+    with suppress(ValueError):
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    return None
+
+
+def _safe(message: str) -> str:
+    """The message as one short, printable line without credentials."""
+    for variable, value in os.environ.items():
+        # Placeholder keys such as "x" would blot out ordinary words.
+        if _SECRET_VARIABLE.search(variable) and len(value) >= 8:
+            message = message.replace(value, "[hidden]")
+    words = _SECRET_TEXT.sub("[hidden]", message).split()
+    line = "".join(filter(str.isprintable, " ".join(words))).rstrip(".")
+    return line if len(line) <= _LONGEST_DETAIL else line[:_LONGEST_DETAIL] + "…"

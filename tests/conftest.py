@@ -1,0 +1,37 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from model_server import DUMMY_AWS_KEYS, ModelServer
+
+SETTING_PREFIXES = ("ANTHROPIC_", "AWS_", "FACTBOUND_", "LLAMA_", "LLAMACPP_", "OLLAMA_", "OPENAI_")
+
+
+@pytest.fixture(autouse=True)
+def private_environment(monkeypatch, tmp_path_factory):
+    """Keep the developer's own keys, servers and settings out of every test."""
+    for variable in [name for name in os.environ if name.startswith(SETTING_PREFIXES)]:
+        monkeypatch.delenv(variable)
+    config = tmp_path_factory.mktemp("config")
+    settings = {
+        **DUMMY_AWS_KEYS,
+        "AWS_CONFIG_FILE": config / "aws-config",
+        "AWS_SHARED_CREDENTIALS_FILE": config / "aws-credentials",
+        "XDG_CONFIG_HOME": config,
+    }
+    for variable, value in settings.items():
+        monkeypatch.setenv(variable, str(value))
+
+
+@pytest.fixture
+def model_server(monkeypatch):
+    """`model_server(answer)` starts a server and points every provider at it."""
+    with ExitStack() as servers:
+
+        def start(answer):
+            server = servers.enter_context(ModelServer(answer))
+            for variable, value in server.env.items():
+                monkeypatch.setenv(variable, value)
+            return server
+
+        yield start
