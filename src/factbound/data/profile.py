@@ -42,6 +42,8 @@ class Table(BaseModel):
     rows: int
     columns: list[Column]
     notes: list[Note] = []
+    digest: str = ""
+    """A hash of the contents at load, to compare with `Dataset.digest`."""
 
 
 class Source(BaseModel):

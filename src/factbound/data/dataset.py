@@ -1,0 +1,93 @@
+"""The tables of one run, open for untrusted queries."""
+
+import re
+import tempfile
+import uuid
+from pathlib import Path
+from typing import Self
+
+import duckdb
+
+from factbound.data import guard
+from factbound.data.measure import digest
+from factbound.data.profile import Profile
+from factbound.data.pseudonyms import Pseudonyms
+from factbound.data.results import Result, fetch
+from factbound.data.sql import Connection, connect, literal, quoted, rows
+from factbound.errors import FormulaError, InputError
+
+DATABASE = Path("data", "tables.duckdb")
+PROFILE = Path("data", "profile.json")
+PRIVATE = Path("private")
+
+MAX_SECONDS = 60.0
+MAX_MEMORY = "2GB"
+MAX_SPILL = "20GB"
+_CATALOG = "factbound_data"
+
+
+class Dataset:
+    def __init__(self, folder: Path, profile: Profile) -> None:
+        self.profile = profile
+        self.database = folder / DATABASE
+        self.pseudonyms = Pseudonyms(folder / PRIVATE)
+        self._con = _locked_engine(self.database)
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        try:
+            return cls(folder.absolute(), Profile.model_validate_json((folder / PROFILE).read_bytes()))
+        except (OSError, ValueError, duckdb.Error) as error:
+            raise InputError(f"{folder} holds no readable tables. Name the folder of an earlier run.") from error
+
+    def query(self, sql: str, max_rows: int = 10_000) -> Result:
+        """Run one read-only SELECT under the limits. Safe to call from several threads."""
+        try:
+            with self._cursor() as cursor:
+                guard.check(cursor, sql, [table.name for table in self.profile.tables])
+                return fetch(cursor, sql, max_rows)
+        except duckdb.InterruptException as error:
+            raise FormulaError(f"The query ran over {MAX_SECONDS:g} seconds. Check its joins, or do less.") from error
+        except (duckdb.OutOfMemoryException, MemoryError) as error:
+            raise FormulaError("The query ran out of memory. Check its joins, or aggregate earlier.") from error
+        except (duckdb.Error, OverflowError, UnicodeError) as error:
+            raise FormulaError(_without_noise(str(error))) from error
+
+    def digest(self) -> dict[str, str]:
+        """A hash of each table as it is now, whatever the order of its rows."""
+        with self._cursor() as cursor:
+            return {name: digest(cursor, quoted(name)) for (name,) in rows(cursor, "SHOW TABLES")}
+
+    def _cursor(self) -> Connection:
+        return self._con.cursor().execute(f"USE {_CATALOG}")
+
+    def close(self) -> None:
+        self._con.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _locked_engine(database: Path) -> Connection:
+    # Attached, not opened: connections that open one file share one engine, and so its settings and their lock.
+    con = connect(spill=Path(tempfile.gettempdir(), f"factbound-{uuid.uuid4().hex}"))
+    con.execute(f"ATTACH {literal(database)} AS {_CATALOG} (READ_ONLY)")
+    settings = (
+        f"memory_limit = '{MAX_MEMORY}'",
+        f"max_temp_directory_size = '{MAX_SPILL}'",
+        f"max_execution_time = {round(MAX_SECONDS * 1000)}",
+        "autoload_known_extensions = false",
+        "enable_external_access = false",
+        "lock_configuration = true",
+    )
+    con.execute(";".join(f"SET GLOBAL {setting}" for setting in settings))
+    return con
+
+
+def _without_noise(message: str) -> str:
+    """The cause and any hint, without the echo of the query or a list of every overload."""
+    cause = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:|Stack Trace:)", message)[0]
+    return " ".join(re.sub(r"^(?:[\w ]+ Error: )+", "", cause).split())[:500]

@@ -1,0 +1,39 @@
+"""Bytes to text."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from factbound.errors import InputError
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252", "cp932", "gb18030"]
+_BLOCK_BYTES = 1 << 20
+_SAMPLE_LINES = 500
+
+
+def encoding_of(file: Path) -> str:
+    sample = _telling_lines(file)
+    if not sample:
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(sample, cp_isolation=_ENCODINGS).best()
+    if best is None:
+        raise InputError(f"{file.name} is not text in a known encoding. Save it as UTF-8.")
+    return best.encoding
+
+
+def _telling_lines(file: Path) -> bytes:
+    """Lines that are not plain ASCII. Among thousands that are, the detector would overlook them."""
+    with file.open("rb") as stream:
+        while block := stream.read(_BLOCK_BYTES) + stream.readline():
+            if b"\0" in block:
+                return block[: len(block) // 2 * 2]
+            if not block.isascii():
+                lines = (line[0] for line in re.finditer(rb"[^\r\n]+[\r\n]?", block) if not line[0].isascii())
+                return b"".join(islice(lines, _SAMPLE_LINES))
+    return b""
+
+
+def read_text(file: Path) -> str:
+    return file.read_text(encoding=encoding_of(file)).removeprefix("\ufeff")

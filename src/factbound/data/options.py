@@ -1,0 +1,22 @@
+"""What a user can say about how to read the data. Each field is the command-line flag of the same name."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class ReadOptions(BaseModel, frozen=True):
+    columns: str | None = None
+    """The path of a file of column definitions."""
+    personal: list[str] = []
+    """Columns to treat as personal, as COLUMN or TABLE.COLUMN."""
+    reveal: list[str] = []
+    """Columns to leave as they are, though they look personal."""
+    date_order: Literal["dmy", "mdy"] | None = None
+    """Whether 1/2/2025 has the day or the month first, where the data does not show it."""
+    decimal: Literal["point", "comma"] | None = None
+    """The decimal mark, where the data does not show it."""
+    header_row: int | None = None
+    """The row that holds the column names, counted from 1. With 0, no row does."""
+    extra_fields: Literal["keep"] | None = None
+    """Read fields beyond the header's last column as columns of their own."""

@@ -1,0 +1,79 @@
+"""Which files to read, and what to call their tables."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from factbound.data.profile import Source
+from factbound.errors import InputError
+
+DEFINITIONS_FILE = "column_definitions.json"
+
+
+def find_files(sources: Sequence[str], suffixes: Collection[str]) -> list[Path]:
+    if not sources:
+        raise InputError("No data was given. Name a file or a folder.")
+    files = [file for source in sources for file in _files_of(source, suffixes)]
+    return list({file.resolve(): file for file in files}.values())
+
+
+def _files_of(source: str, suffixes: Collection[str]) -> list[Path]:
+    kinds = ", ".join(sorted(suffixes))
+    if url := re.match(r"(\w\w+)://", source):  # The rest may hold a password.
+        raise InputError(f"A {url[1]}:// address cannot be read. Export the data to a file: {kinds}.")
+    path = Path(source).expanduser()
+    if not path.exists():
+        raise InputError(f"{source} does not exist. Check the path.")
+    if not path.is_dir():
+        if path.suffix.lower() not in suffixes:
+            raise InputError(f"{source} is not a kind of file that can be read. Save it as one of: {kinds}.")
+        return [path]
+    files = [file for file in _visible_files(path) if file.suffix.lower() in suffixes]
+    # Beside other data, a .txt file is usually a README.
+    files = [file for file in files if file.suffix.lower() != ".txt"] or files
+    if not files:
+        raise InputError(f"The folder {source} holds no data file ({kinds}). Name the folder that does.")
+    return files
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    """Without hidden files and the lock files that Excel leaves beside an open workbook."""
+    files = (file for file in folder.iterdir() if file.is_file() and not file.name.startswith((".", "~$")))
+    return sorted(files, key=lambda file: file.name)
+
+
+def unread_files(sources: Sequence[str], read: Collection[Path]) -> list[str]:
+    """The files in the named folders that gave no table."""
+    folders = [path for source in sources if (path := Path(source).expanduser()).is_dir()]
+    known = {file.resolve() for file in read}
+    files = (file for folder in folders for file in _visible_files(folder))
+    return [file.name for file in files if file.resolve() not in known and file.name != DEFINITIONS_FILE]
+
+
+def describe(file: Path) -> Source:
+    with file.open("rb") as stream:
+        fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
+    return Source(path=str(file.absolute()), size=file.stat().st_size, fingerprint=fingerprint)
+
+
+def identifier(text: str, reserved: Collection[str]) -> str:
+    """A name that SQL takes without quotes. macOS spells Korean file names in separate letters, hence NFC."""
+    name = re.sub(r"\W+", "_", unicodedata.normalize("NFC", text))
+    name = name if name == text else name.strip("_") or "data"
+    return f"t_{name}" if name[0].isdigit() else f"{name}_data" if name.lower() in reserved else name
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Number the repeats, never taking a name that is already in use. SQL ignores case."""
+    wanted = list(names)
+    taken = {name.lower() for name in wanted}
+    given: dict[str, str] = {}
+    for name in wanted:
+        unique, number = name, 1
+        while unique.lower() in given or (number > 1 and unique.lower() in taken):
+            number += 1
+            unique = f"{name}_{number}"
+        given[unique.lower()] = unique
+    return list(given.values())
