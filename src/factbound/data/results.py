@@ -28,7 +28,7 @@ class Result:
 def fetch(con: Connection, sql: str, max_rows: int) -> Result:
     relation = con.sql(sql)
     cells = ", ".join(_bounded(f"#{place}", kind.id) for place, kind in enumerate(relation.types, 1))
-    stream = relation.limit(max_rows + 1).project(cells).execute()
+    stream = con.execute(relation.limit(max_rows + 1).project(cells).sql_query())
     rows: list[tuple[Any, ...]] = []
     size = 0
     while batch := stream.fetchmany(1 + _CELLS_PER_FETCH // len(relation.columns)):
