@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from typing import Literal
+from typing import Any, Literal
 
 Kind = Literal["transient", "overflow", "fatal"]
 
@@ -34,6 +34,8 @@ _BROKEN_REPLIES = {
     *("APIError", "DecodingError", "JSONDecodeError", "ParserError", "ResponseError", "ResponseParserError"),
     *("UnicodeDecodeError", "ValidationError"),
 }
+# Anthropic's client raises built-in errors for these.
+_BROKEN_STREAM = re.compile(r"Unable to parse tool parameter JSON|Unexpected event order")
 _BAD_ADDRESSES = {"InvalidURL", "SSLCertVerificationError", "UnsupportedProtocol"}
 
 
@@ -56,11 +58,11 @@ def diagnose(error: BaseException) -> Fault:
 def _judge(classes: set[str], status: int | None, message: str) -> tuple[Kind, str, str]:
     if status == 402 or _NO_CREDIT.search(message):
         return "fatal", "The provider account is out of credit", "add credit or choose another model"
-    if status == 429:
+    if status == 429 or (status is None and "ModelThrottledException" in classes):
         return "transient", "The provider is limiting requests", "try again later"
     if "ContextWindowOverflowException" in classes or status == 413 or _OVERFLOW.search(message):
         return "overflow", "The request does not fit the model's context", "check the window setting"
-    return _judge_status(status) if status else _judge_transport(classes)
+    return _judge_status(status) if status else _judge_transport(classes, message)
 
 
 def _judge_status(status: int) -> tuple[Kind, str, str]:
@@ -73,35 +75,33 @@ def _judge_status(status: int) -> tuple[Kind, str, str]:
     return "fatal", "The provider rejected the request", "check the model's name and that it supports tools"
 
 
-def _judge_transport(classes: set[str]) -> tuple[Kind, str, str]:
+def _judge_transport(classes: set[str], message: str) -> tuple[Kind, str, str]:
     if classes & _BAD_ADDRESSES:
         return "fatal", "The provider's address cannot be used", "check the address and its certificate"
     if classes & _TIMEOUTS:
         return "transient", "The provider did not answer in time", "try again later"
     if classes & _UNREACHABLE:
         return "transient", "The provider cannot be reached", "check its address and that it is running"
-    if classes & _BROKEN_REPLIES:
+    if classes & _BROKEN_REPLIES or _BROKEN_STREAM.search(message):
         return "transient", "The provider's reply was cut off or unreadable", "try again later"
     return "fatal", "The model call failed", "check the provider's settings"
 
 
 def _causes(error: BaseException) -> list[BaseException]:
     """The error and those behind it, outermost first. Clients hide some with `from None`."""
-    chain = [error]
-    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
-        chain.append(cause)
-    return chain
+    cause = error.__cause__ or (error.__context__ if error.__suppress_context__ else None)
+    return [error] if cause is None or cause is error else [error, *_causes(cause)]
 
 
 def _response(chain: list[BaseException]) -> tuple[int | None, Mapping[str, str], str]:
     """The HTTP error status, if there was one, with the headers and the provider's own words."""
     for error in chain:
-        response = getattr(error, "response", None)
-        if isinstance(response, dict) and "Error" in response:  # botocore
-            details, metadata = response["Error"], response.get("ResponseMetadata", {})
+        response: Any = getattr(error, "response", None)
+        if isinstance(response, dict):  # botocore
+            details, metadata = response.get("Error", {}), response.get("ResponseMetadata", {})
             status = metadata.get("HTTPStatusCode") or _STREAM_STATUS.get(details.get("Code"), 500)
             return status, metadata.get("HTTPHeaders", {}), details.get("Message") or str(error)
-        if response is not None and getattr(response, "is_error", False):  # httpx
+        if getattr(response, "is_error", False):  # httpx
             with suppress(ValueError, RuntimeError):
                 return response.status_code, response.headers, _words(response.json())
             return response.status_code, response.headers, str(chain[0])

@@ -1,4 +1,4 @@
-"""Model names, and the Strands model that each one stands for.
+"""Model names, and the Strands model that each one stands for. `faults` explains a model's errors.
 
 A provider's client takes a second or two to import, so each is imported only when it is used.
 """
