@@ -1,0 +1,1 @@
+"""Charts: one layout, drawn as SVG or as a native Office chart."""
