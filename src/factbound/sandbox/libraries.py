@@ -1,0 +1,31 @@
+"""Load and set up what scripts use, in the warm process, so that no script pays for it."""
+
+import importlib
+import io
+
+import matplotlib.pyplot as plt
+from matplotlib import font_manager
+from noto_cjk_sans_jp_regular import FONT_PATH
+
+
+def load() -> None:
+    for name in ("numpy.random", "scipy.stats", "sqlglot.dialects.duckdb"):
+        importlib.import_module(name)
+    font_manager.fontManager.addfont(str(FONT_PATH))
+    plt.style.use(
+        {
+            "font.family": ["DejaVu Sans", "Noto Sans CJK JP"],
+            "figure.figsize": (8, 4.5),
+            "figure.constrained_layout.use": True,
+            "savefig.dpi": 150,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.grid": True,
+            "axes.axisbelow": True,
+            "grid.alpha": 0.3,
+            "legend.frameon": False,
+        }
+    )
+    # The first picture loads the drawing code. It has no text, as children must not share an open font file.
+    plt.figure(figsize=(1, 1)).savefig(io.BytesIO(), format="png")
+    plt.close()
