@@ -3,16 +3,16 @@
 import math
 import os
 import resource
-import sys
 import sysconfig
 import zoneinfo
 from pathlib import Path
 
-from factbound.sandbox import landlock, syscalls
+from factbound.sandbox import landlock, libc, syscalls
 from factbound.sandbox.installation import PACKAGE, package_folders
 from factbound.sandbox.records import MEGABYTE, Limits
 
 _OPEN_FILES = 256
+# DuckDB refuses to connect unless it can read its control group's limits.
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/dev/urandom", "/sys/fs/cgroup", "/sys/devices/system/cpu")
 _OWN_PROCESS_FILES = ("/proc/self/cgroup", "/proc/self/maps", "/proc/self/status")
 
@@ -21,8 +21,8 @@ def library_paths() -> list[Path]:
     """The library folders themselves, never a whole prefix: a virtual environment may be a project's folder."""
     mapped = (line.split(maxsplit=5)[-1] for line in os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines())
     shared = {Path(file).parent for file in mapped if file.endswith(".so") or ".so." in file}
-    standard = sysconfig.get_path("stdlib"), Path(sys.base_exec_prefix, sys.platlibdir, Path(os.__file__).parent.name)
-    named = (PACKAGE, *standard, *package_folders(), *shared, *zoneinfo.TZPATH, *_SYSTEM_FILES)
+    standard = sysconfig.get_path("stdlib")
+    named: list[str | Path] = [PACKAGE, standard, *package_folders(), *shared, *zoneinfo.TZPATH, *_SYSTEM_FILES]
     paths = {Path(path).resolve() for path in named if os.access(path, os.R_OK)}
     return [path for path in paths if paths.isdisjoint(path.parents)]
 
@@ -35,6 +35,7 @@ def confine(libraries: list[Path], database: Path, scratch: Path, limits: Limits
     _set_limits(limits)
     own_files = [path for path in map(Path, _OWN_PROCESS_FILES) if path.exists()]
     landlock.restrict(readable=[*libraries, *own_files, database], writable=[scratch, Path(os.devnull)])
+    libc.drop_capabilities()
     syscalls.restrict()
 
 

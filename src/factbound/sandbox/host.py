@@ -34,7 +34,7 @@ class Sandbox:
         self.close()
 
     def warm(self) -> None:
-        """Start loading the libraries without waiting for them. Does nothing where scripts cannot run."""
+        """Start loading the libraries, if scripts can run here. It does not wait, or touch the database."""
         if not unavailable():
             with self._lock:
                 self._start()

@@ -58,6 +58,8 @@ def track_calculation(
     if importance not in IMPORTANCES:
         raise ValueError(f"importance must be one of {', '.join(IMPORTANCES)}, not {importance!r}.")
     columns, types, rows = tabulate(value)
+    if isinstance(value, pd.Series) and isinstance(units, str):
+        units = {columns[-1]: units}
     _work.calculations[id] = Tracked(id, description, importance, _units(units, columns, types), columns, types, rows)
 
 

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from factbound.sandbox import scratch
@@ -12,6 +13,7 @@ from factbound.sandbox.installation import PACKAGE, package_folders
 from factbound.sandbox.records import Limits
 from factbound.sandbox.watch import Child
 
+_CLOSING_SECONDS = 10
 _BOOT = "import sys; sys.path += sys.argv[2:]; from factbound.sandbox.warm import main; main(sys.argv[1])"
 # The whole environment of the warm process and of every script. None of it comes from the host.
 _ENVIRONMENT = {
@@ -47,10 +49,14 @@ class WarmProcess:
                 env=_ENVIRONMENT,
                 start_new_session=True,
             )
-        self._spare = Child(self._socket, limits)
+        self._spare: Child | None = None
 
     def take(self) -> Child | None:
-        """A confined process that waits for a script, or None if the warm process is gone."""
+        """A confined process that waits for a script, or None if the warm process is gone.
+
+        The next one gets ready meanwhile. None exists before the first call, when the database may be unfinished.
+        """
+        self._spare = self._spare or Child(self._socket, self._limits)
         if not self._spare.started() or self._process.poll() is not None:
             return None
         child, self._spare = self._spare, Child(self._socket, self._limits)
@@ -61,8 +67,13 @@ class WarmProcess:
         return log.read_text("utf-8", "replace").strip().rpartition("\n")[2] if log.exists() else ""
 
     def close(self) -> None:
-        self._spare.close()
+        self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
-        self._process.kill()  # It may still be loading. The kernel kills its children with it.
+        if self._spare:
+            self._spare.close()
+            # Let it wait for its children, so that none still holds the database when this returns.
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_CLOSING_SECONDS)
+        self._process.kill()
         self._process.wait()
         scratch.remove(self._home)

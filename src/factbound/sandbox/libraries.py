@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 
 import matplotlib.pyplot as plt
 from matplotlib import font_manager
@@ -11,6 +12,8 @@ from noto_cjk_sans_jp_regular import FONT_PATH
 def load() -> None:
     for name in ("numpy.random", "scipy.stats", "sqlglot.dialects.duckdb"):
         importlib.import_module(name)
+    # It spared the import a search of the system's fonts. Left set, it would hide the one added here too.
+    os.environ.pop("MPL_IGNORE_SYSTEM_FONTS")
     font_manager.fontManager.addfont(str(FONT_PATH))
     plt.style.use(
         {

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 MEGABYTE = 1 << 20
 MAX_ROWS = 200_000
-MAX_ERROR_LENGTH = 800
 IMPORTANCES = ("high", "medium", "low")
 
 Cell = bool | int | float | str | None

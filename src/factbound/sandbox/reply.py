@@ -3,6 +3,7 @@
 import datetime as dt
 import io
 import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,11 +11,12 @@ from typing import Any
 from PIL import Image
 from pydantic import ConfigDict, RootModel
 
-from factbound.sandbox.records import IMPORTANCES, MAX_ERROR_LENGTH, MAX_ROWS, Figure, Outcome, Tracked
+from factbound.sandbox.records import IMPORTANCES, MAX_ROWS, Figure, Outcome, Tracked
 
 _MAX_PIXELS = 25_000_000
-_MAX_RESULTS = 500
-_MAX_LABEL_LENGTH = 2000
+_MAX_RESULTS, _MAX_FIGURES = 500, 40
+_MAX_LABEL_LENGTH, _MAX_ERROR_LENGTH = 2000, 800
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FITS: dict[str, Callable[[Any], object]] = {
     "BIGINT": lambda cell: type(cell) is int and -(2**63) <= cell < 2**63,
     "DOUBLE": lambda cell: type(cell) is float and math.isfinite(cell),
@@ -35,14 +37,20 @@ def parse(reply: bytes) -> Outcome:
     except ValueError:
         return Outcome("The script's results could not be read. Record them with track_calculation and save_figure.")
     if outcome.error is not None:
-        return Outcome(outcome.error[:MAX_ERROR_LENGTH] or "The script failed.")
+        return Outcome(printable(outcome.error[:_MAX_ERROR_LENGTH]) or "The script failed.")
     try:
+        _require(len(outcome.figures) <= _MAX_FIGURES, f"there are more than {_MAX_FIGURES} figures")
         _check_labels([*outcome.calculations, *outcome.figures])
         for calculation in outcome.calculations:
             _check_table(calculation)
         return replace(outcome, figures=[_redrawn(figure) for figure in outcome.figures])
     except ValueError as error:
-        return Outcome(f"The script's results were refused: {error}."[:MAX_ERROR_LENGTH])
+        return Outcome(f"The script's results were refused: {error}."[:_MAX_ERROR_LENGTH])
+
+
+def printable(text: str) -> str:
+    """The text without the characters that give orders to a terminal."""
+    return _CONTROL_CHARACTERS.sub("", text)
 
 
 def _require(condition: object, problem: str) -> None:

@@ -17,7 +17,12 @@ from factbound.sandbox.records import Limits
 class Tables:
     def __init__(self, database: Path, limits: Limits) -> None:
         # One thread keeps the order of rows, and so sums of floats, the same on every run.
-        config: dict[str, Any] = {"threads": 1, "memory_limit": f"{limits.memory_mb // 2}MiB", "temp_directory": ""}
+        config: dict[str, Any] = {
+            "threads": 1,
+            "async_threads": 0,
+            "memory_limit": f"{limits.memory_mb // 2}MiB",
+            "temp_directory": "",
+        }
         self._connection = duckdb.connect(database, read_only=True, config=config)
         for setting in ("TimeZone = 'UTC'", "enable_progress_bar = false", "enable_external_access = false"):
             self._connection.execute(f"SET {setting}").fetchall()

@@ -49,7 +49,8 @@ class Child:
             outcome = Outcome(self._limits.exceeded(limit))
         else:
             outcome = reply.parse(bytes(self._reply)) if self._reply else Outcome(ending)
-        return replace(outcome, output=self._output[: self._limits.output_bytes].decode(errors="replace"))
+        output = self._output[: self._limits.output_bytes].decode(errors="replace")
+        return replace(outcome, output=reply.printable(output))
 
     def close(self) -> None:
         for end in (self._life, self._job_pipe, self._output_pipe, self._reply_pipe):
