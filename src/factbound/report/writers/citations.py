@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from factbound.report.document import Line, Span
+from factbound.report.document import KeyFigure, Line, Span
 
 _REST_OF_WORD = re.compile(r"[\w'’%]*[.,;:)]*")
 
@@ -27,6 +27,12 @@ def marked_at_end(line: Line, citation: int | None = None) -> Marked:
     numbers = {span.citation for span in line} | {citation}
     cited = tuple(sorted(number for number in numbers if number is not None))
     return [*line, Mark(cited)] if cited else [*line]
+
+
+def marked_label(figure: KeyFigure) -> Marked:
+    """A tile's label with the mark for the whole tile, which leaves the large figure clean."""
+    parts = marked_at_end(figure.label + figure.value + figure.note)
+    return [*figure.label, *(part for part in parts if isinstance(part, Mark))]
 
 
 def _with_marks(line: Line) -> Iterator[Span | Mark]:

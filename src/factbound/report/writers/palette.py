@@ -9,12 +9,14 @@ PANEL = "F2F5F9"
 WHITE = "FFFFFF"
 ACCENT = "0B63A5"
 QUIET = "B4C2D1"
+POINT = "6F93B5"
+AXIS = "8793A1"
 CONTRAST = "C8550A"
 QUIET_CONTRAST = "EDC3A4"
 WARNING_PANEL = "FDF4EA"
 
 # After Okabe and Ito: neighbours differ in lightness as well as hue, so colour-blind readers can tell them apart.
-SERIES = (ACCENT, "E69F00", "56B4E9", "00785A", "CC79A7", NAVY, "D9CB3A", CONTRAST, "8793A1")
+SERIES = (ACCENT, "E69F00", "56B4E9", "00785A", "CC79A7", NAVY, "D9CB3A", CONTRAST, AXIS)
 HEAT = ("F4F8FC", "E2EDF7", "CEE1F1", "B7D3EA", "9DC3E2", "80B0D8", "639DCD", "2F76B0", "17609C", "0C4A80")
 
 
@@ -30,6 +32,10 @@ def _luminance(colour: str) -> float:
 
 def text_on(fill: str) -> str:
     return WHITE if _luminance(fill) < 0.22 else INK
+
+
+def paler(colour: str) -> str:
+    return bytes(round(channel + (255 - channel) * 0.45) for channel in bytes.fromhex(colour)).hex().upper()
 
 
 def as_text(colour: str) -> str:

@@ -22,7 +22,7 @@ from factbound.report.document import (
     plain,
 )
 from factbound.report.writers import palette, text
-from factbound.report.writers.citations import Mark, Marked, marked_at_end, marked_in_place
+from factbound.report.writers.citations import Mark, Marked, marked_at_end, marked_in_place, marked_label
 from factbound.report.writers.docx import drawings, figures, markup, tables
 from factbound.report.writers.docx.markup import KEEP_NEXT, TEXT_WIDTH, paragraph, run
 from factbound.report.writers.docx.pages import Entry, Piece, text_piece
@@ -96,7 +96,8 @@ class Composer:
                     *(_note(block.note) or [_TABLE_END]),
                 ]
             case Chart():
-                return self._caption("figure", block.caption, block.citation) + _note(block.note)
+                drawing, height = drawings.add_chart(self._package, block, next(self._identities), self._lang)
+                return self._figure(block, drawing, height, block.note)
             case Picture():
                 return self._figure(block, *drawings.add_picture(self._package, block, next(self._identities)))
             case _:
@@ -128,11 +129,9 @@ class Composer:
         return [Piece(f"{tables.opening('Tiles', [width] * len(rows[0]))}{xml}</w:tbl>", height), _TABLE_END]
 
     def _tile(self, figure: KeyFigure, width: float, size: float) -> str:
-        # The value's mark goes on its label, which leaves the large figure clean.
-        label = self._runs([*figure.label])
+        label = self._runs(marked_label(figure))
         value = self._runs([*figure.value], markup.font_size(size) if size < STYLES["TileValue"].size else "")
-        marks = [part for part in marked_at_end(figure.label + figure.value + figure.note) if isinstance(part, Mark)]
-        content = paragraph("TileValue", value) + paragraph("TileLabel", label + self._runs([*marks]))
+        content = paragraph("TileValue", value) + paragraph("TileLabel", label)
         if figure.note:
             content += paragraph("TileNote", self._runs([*figure.note]))
         return tables.cell(width, content, markup.shading(palette.PANEL))

@@ -2,14 +2,24 @@
 
 import struct
 
-from factbound.report.document import Picture, plain
+from factbound.report.document import Chart, Picture, plain
+from factbound.report.writers.charts.drawingml import EMU_PER_POINT
+from factbound.report.writers.charts.layout import lay_out
+from factbound.report.writers.charts.native import add_chart_part
 from factbound.report.writers.docx.markup import MAIN_PART, TEXT_WIDTH
 from factbound.report.writers.package import DRAWING, Package
 from factbound.report.writers.text import escape
 
-_EMU_PER_POINT = 12700
 _TALLEST_PICTURE = 280.0
 _POINTS_PER_PIXEL = 0.75
+
+
+def add_chart(package: Package, chart: Chart, identity: int, lang: str) -> tuple[str, float]:
+    """The run that shows the chart, and its height."""
+    layout = lay_out(chart, TEXT_WIDTH, lang)
+    link = package.link(MAIN_PART, "chart", add_chart_part(package, "word", identity, layout))
+    graphic = f'<c:chart xmlns:c="{DRAWING}/chart" r:id="{link}"/>'
+    return _inline("chart", identity, chart.alt_text, _extent(layout.width, layout.height), graphic), layout.height
 
 
 def add_picture(package: Package, picture: Picture, identity: int) -> tuple[str, float]:
@@ -29,7 +39,7 @@ def add_picture(package: Package, picture: Picture, identity: int) -> tuple[str,
 
 
 def _extent(width: float, height: float) -> str:
-    return f'cx="{round(width * _EMU_PER_POINT)}" cy="{round(height * _EMU_PER_POINT)}"'
+    return f'cx="{round(width * EMU_PER_POINT)}" cy="{round(height * EMU_PER_POINT)}"'
 
 
 def _inline(kind: str, identity: int, alt_text: str, extent: str, graphic: str) -> str:

@@ -20,10 +20,15 @@ from factbound.report.document import (
     Table,
     plain,
 )
-from factbound.report.writers.citations import Mark, Marked, marked_at_end, marked_in_place
+from factbound.report.writers.charts.layout import lay_out
+from factbound.report.writers.charts.svg import svg
+from factbound.report.writers.citations import Mark, Marked, marked_at_end, marked_in_place, marked_label
 from factbound.report.writers.outline import tile_rows
 from factbound.report.writers.palette import heat_step
 from factbound.report.writers.text import escape
+
+# Each chart is laid out twice, since one that was merely scaled down to a phone could not be read.
+_WIDTHS = {"wide": 470, "narrow": 255}
 
 
 class Composer:
@@ -75,7 +80,7 @@ class Composer:
             case Table():
                 return self._figure("table", block.caption, block.citation, _table(block), block.note)
             case Chart():
-                return self._figure("figure", block.caption, block.citation, "", block.note)
+                return self._figure("figure", block.caption, block.citation, self._chart(block), block.note)
             case Picture():
                 source = f"data:image/png;base64,{b64encode(block.png).decode()}"
                 image = f'<img src="{source}" alt="{escape(plain(block.caption))}">'
@@ -83,10 +88,12 @@ class Composer:
             case _:
                 assert_never(block)
 
+    def _chart(self, chart: Chart) -> str:
+        return "".join(svg(lay_out(chart, width, self._lang), chart.alt_text, name) for name, width in _WIDTHS.items())
+
     def _tile(self, figure: KeyFigure) -> str:
-        marks = [part for part in marked_at_end(figure.label + figure.value + figure.note) if isinstance(part, Mark)]
         return (
-            f'<div><p class="value">{self.inline([*figure.value])}</p><p>{self.inline([*figure.label, *marks])}</p>'
+            f'<div><p class="value">{self.inline([*figure.value])}</p><p>{self.inline(marked_label(figure))}</p>'
             f'<p class="note">{self.inline([*figure.note])}</p></div>'
         )
 
