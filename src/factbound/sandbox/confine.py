@@ -28,7 +28,9 @@ def library_paths() -> list[Path]:
 
 
 def confine(libraries: list[Path], database: Path, scratch: Path, limits: Limits) -> None:
-    """Confine this process for good, or raise. It must have no other thread: that one would stay free."""
+    """Confine this process for good, or raise."""
+    if len(list(Path("/proc/self/task").iterdir())) > 1:
+        raise OSError("another thread is running, and it would stay free")
     for path in (database, scratch):
         if exposed := set(libraries).intersection(path.parents):
             raise OSError(f"{path.parent} lies inside {exposed.pop()}, which scripts can read")

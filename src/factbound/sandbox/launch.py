@@ -13,6 +13,7 @@ from factbound.sandbox.installation import PACKAGE, package_folders
 from factbound.sandbox.records import Limits
 from factbound.sandbox.watch import Child
 
+_SPARES = 2  # Getting ready takes twice as long as a small script.
 _CLOSING_SECONDS = 10
 _BOOT = "import sys; sys.path += sys.argv[2:]; from factbound.sandbox.warm import main; main(sys.argv[1])"
 # The whole environment of the warm process and of every script. None of it comes from the host.
@@ -49,18 +50,16 @@ class WarmProcess:
                 env=_ENVIRONMENT,
                 start_new_session=True,
             )
-        self._spare: Child | None = None
+        self._ready: list[Child] = []
 
     def take(self) -> Child | None:
         """A confined process that waits for a script, or None if the warm process is gone.
 
-        The next one gets ready meanwhile. None exists before the first call, when the database may be unfinished.
+        The next ones get ready meanwhile. None exists before the first call, when the database may be unfinished.
         """
-        self._spare = self._spare or Child(self._socket, self._limits)
-        if not self._spare.started() or self._process.poll() is not None:
-            return None
-        child, self._spare = self._spare, Child(self._socket, self._limits)
-        return child
+        while len(self._ready) <= _SPARES:
+            self._ready.append(Child(self._socket, self._limits))
+        return self._ready.pop(0) if self._ready[0].started() and self._process.poll() is None else None
 
     def last_words(self) -> str:
         log = self._home / "log"
@@ -69,8 +68,9 @@ class WarmProcess:
     def close(self) -> None:
         self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
-        if self._spare:
-            self._spare.close()
+        for child in self._ready:
+            child.close()
+        if self._ready:
             # Let it wait for its children, so that none still holds the database when this returns.
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(_CLOSING_SECONDS)

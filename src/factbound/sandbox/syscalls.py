@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import mmap
 import os
 import stat
 import termios
@@ -14,7 +15,7 @@ _CLONE_THREAD = 0x10000
 
 _ALLOWED = (
     # Memory
-    "brk mmap mmap2 mprotect mremap msync munmap madvise membarrier",
+    "brk mprotect mremap msync munmap madvise membarrier",
     # Open files
     "read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek _llseek close close_range",
     "dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate ftruncate64 fadvise64 getdents getdents64",
@@ -56,6 +57,9 @@ def _file_rules() -> Iterator[Rule]:
     # A folder that its owner cannot enter could be neither measured nor removed.
     for name, mode in (("mkdir", 1), ("mkdirat", 2)):
         yield name, [Arg(mode, MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)]
+    # A shared mapping can hold memory and fill files without counting toward a limit.
+    for name in ("mmap", "mmap2"):
+        yield name, [Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0)]
     for name in ("fcntl", "fcntl64"):
         yield from ((name, [Arg(1, EQ, getattr(fcntl, command))]) for command in _FCNTL_COMMANDS)
     yield from (("ioctl", [Arg(1, EQ, command)]) for command in _IOCTL_COMMANDS)

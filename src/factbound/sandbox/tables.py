@@ -13,21 +13,19 @@ from factbound.sandbox import shake
 from factbound.sandbox.names import mentioned, quoted
 from factbound.sandbox.records import Limits
 
+# One thread keeps the order of rows, and so sums of floats, the same on every run.
+ONE_THREAD: dict[str, Any] = {"threads": 1, "async_threads": 0}
+_TABLE_NAMES = "SELECT table_name FROM duckdb_tables() UNION SELECT view_name FROM duckdb_views() WHERE NOT internal"
+
 
 class Tables:
     def __init__(self, database: Path, limits: Limits) -> None:
-        # One thread keeps the order of rows, and so sums of floats, the same on every run.
-        config: dict[str, Any] = {
-            "threads": 1,
-            "async_threads": 0,
-            "memory_limit": f"{limits.memory_mb // 2}MiB",
-            "temp_directory": "",
-        }
+        config = {**ONE_THREAD, "memory_limit": f"{limits.memory_mb // 2}MiB", "temp_directory": ""}
         self._connection = duckdb.connect(database, read_only=True, config=config)
-        for setting in ("TimeZone = 'UTC'", "enable_progress_bar = false", "enable_external_access = false"):
-            self._connection.execute(f"SET {setting}").fetchall()
+        for setup in ("SET enable_progress_bar = false", "SET enable_external_access = false", "SELECT setseed(0)"):
+            self._connection.execute(setup).fetchall()
         self._catalog = quoted(self._connection.execute("SELECT current_database()").fetchall()[0][0])
-        self._stored = [name for (name,) in self._connection.execute("SHOW TABLES").fetchall()]
+        self._stored = sorted(name for (name,) in self._connection.execute(_TABLE_NAMES).fetchall())
         self._views: Mapping[str, str] = {}
         self._shaken = False
         self._undefined: set[str] = set()

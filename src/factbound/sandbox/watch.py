@@ -18,6 +18,7 @@ from factbound.sandbox.records import MEGABYTE, Job, Limits, Outcome
 _CHECK_SECONDS = 0.02
 _START_SECONDS = 120
 _CHUNK = 1 << 16
+_BOOKKEEPING = 32 * MEGABYTE  # The count of blocks written includes the file system's own.
 
 
 class Child:
@@ -103,7 +104,7 @@ class Child:
     def _bytes_written(self) -> int:
         """Files that are deleted but still open take up room that the folder does not show."""
         piped = len(self._output) + len(self._reply)
-        return max(self._counter("io", "wchar") - piped, self._counter("io", "write_bytes"))
+        return max(self._counter("io", "wchar") - piped, self._counter("io", "write_bytes") - _BOOKKEEPING)
 
     def _counter(self, file: str, name: str) -> int:
         try:
