@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from factbound.data.sql import Connection
+from factbound.data.sql import Connection, literal
 from factbound.errors import FormulaError
 
 MAX_CELL_BYTES = 100_000
@@ -28,7 +28,7 @@ class Result:
 def fetch(con: Connection, sql: str, max_rows: int) -> Result:
     relation = con.sql(sql)
     cells = ", ".join(_bounded(f"#{place}", kind.id) for place, kind in enumerate(relation.types, 1))
-    stream = con.execute(relation.limit(max_rows + 1).project(cells).sql_query())
+    stream = con.execute(f"SELECT {cells} FROM query({literal(sql)}) LIMIT {max_rows + 1}")
     rows: list[tuple[Any, ...]] = []
     size = 0
     while batch := stream.fetchmany(1 + _CELLS_PER_FETCH // len(relation.columns)):
