@@ -4,6 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+DateOrder = Literal["dmy", "mdy", "ymd"]
+DecimalMark = Literal["point", "comma"]
+
 
 class ReadOptions(BaseModel, frozen=True):
     columns: str | None = None
@@ -12,9 +15,9 @@ class ReadOptions(BaseModel, frozen=True):
     """Columns to treat as personal, as COLUMN or TABLE.COLUMN."""
     reveal: list[str] = []
     """Columns to leave as they are, though they look personal."""
-    date_order: Literal["dmy", "mdy"] | None = None
+    date_order: DateOrder | None = None
     """Whether 1/2/2025 has the day or the month first, where the data does not show it."""
-    decimal: Literal["point", "comma"] | None = None
+    decimal: DecimalMark | None = None
     """The decimal mark, where the data does not show it."""
     header_row: int | None = None
     """The row that holds the column names, counted from 1. With 0, no row does."""

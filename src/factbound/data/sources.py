@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from factbound.data.profile import Source
+from factbound.data.sql import path_text
 from factbound.errors import InputError
 
 DEFINITIONS_FILE = "column_definitions.json"
@@ -49,13 +50,13 @@ def unread_files(sources: Sequence[str], read: Collection[Path]) -> list[str]:
     folders = [path for source in sources if (path := Path(source).expanduser()).is_dir()]
     known = {file.resolve() for file in read}
     files = (file for folder in folders for file in _visible_files(folder))
-    return [file.name for file in files if file.resolve() not in known and file.name != DEFINITIONS_FILE]
+    return [path_text(file.name) for file in files if file.resolve() not in known and file.name != DEFINITIONS_FILE]
 
 
 def describe(file: Path) -> Source:
     with file.open("rb") as stream:
         fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
-    return Source(path=str(file.absolute()), size=file.stat().st_size, fingerprint=fingerprint)
+    return Source(path=path_text(file.absolute()), size=file.stat().st_size, fingerprint=fingerprint)
 
 
 def identifier(text: str, reserved: Collection[str]) -> str:

@@ -1,5 +1,7 @@
 """Writing SQL around untrusted names and values."""
 
+import glob
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ def quoted(name: str) -> str:
 
 
 def literal(value: str | Path) -> str:
-    return "'" + str(value).replace("'", "''") + "'"
+    return "'" + (path_text(value) if isinstance(value, Path) else value).replace("'", "''") + "'"
 
 
 def literals(values: Iterable[str]) -> str:
@@ -39,6 +41,34 @@ def column_types(con: Connection, relation: str) -> dict[str, str]:
 
 def connect(spill: Path) -> Connection:
     """An engine of its own, which downloads nothing and reads times alike on every machine."""
-    con = duckdb.connect(config={"temp_directory": str(spill), "autoinstall_known_extensions": False})
+    con = duckdb.connect(config={"temp_directory": path_text(spill), "autoinstall_known_extensions": False})
     con.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
     return con
+
+
+def path_text(path: str | Path) -> str:
+    """A path as real text. In a non-UTF-8 locale Python holds its other letters as escapes."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def only_file(path: Path) -> str:
+    """A path for the engine's readers, which would take brackets and stars in it for a pattern."""
+    return literal(glob.escape(path_text(path)))
+
+
+def contains(value: str, pattern: str) -> str:
+    return f"regexp_matches({value}, {literal(pattern)})"
+
+
+def replaced(value: str, pattern: str, by: str = "") -> str:
+    return f"regexp_replace({value}, {literal(pattern)}, {literal(by)}, 'g')"
+
+
+def extracted(value: str, pattern: str, group: int = 0) -> str:
+    return f"regexp_extract({value}, {literal(pattern)}, {group})"
+
+
+def tally(table: str, places: Iterable[int]) -> str:
+    """Each distinct value of the text columns c0, c1, … with its column's place and its count."""
+    each = [f"SELECT {p}, c{p}, count(*) FROM {table} WHERE c{p} NOTNULL GROUP BY c{p}" for p in places]
+    return " UNION ALL ".join(["SELECT 0 AS place, '' AS value, 0::BIGINT AS n WHERE false", *each])

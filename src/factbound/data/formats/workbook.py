@@ -1,0 +1,115 @@
+"""Excel and OpenDocument workbooks: a table for each sheet that holds one."""
+
+import csv
+import re
+import zipfile
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from factbound.data.formats.dialect import Dialect
+from factbound.data.profile import Note
+from factbound.data.staging import MAX_COLUMNS, Origin, Staged, Workspace, listed, note
+from factbound.data.tidy import Grid, NoTableError, tidy
+from factbound.errors import InputError
+
+MAX_UNPACKED_BYTES = 2_000_000_000
+_NOTES_SHEET = re.compile(r"(?i)notes?|read ?me|about|info|cover|instructions|안내|설명|메모|표지|참고")
+_VALUELESS_CELL = re.compile(rb' t="e"|</f>(?:<v ?/>|<v></v>)?</c>')
+_BLOCK_BYTES = 1 << 24
+
+Rows = list[list[Any]]
+
+
+def read_workbook(work: Workspace, origin: Origin) -> list[Staged]:
+    workbook_notes = _inspect_archive(origin)
+    sheets = _sheets(origin)
+    wanted = [name for name, (cells, _) in sheets.items() if not _is_prose(name, cells)] or list(sheets)
+    tables = []
+    for name in wanted:
+        cells, notes = sheets[name]
+        try:
+            tables.append(tidy(work, replace(origin, sheet=name), _grid(work, cells)).staged)
+        except NoTableError:
+            continue
+        tables[-1].notes += notes
+    if not tables:
+        raise NoTableError(origin)
+    if skipped := [name for name in sheets if name not in {table.origin.sheet for table in tables}]:
+        workbook_notes.append(note("sheets_left_out", sheets=listed(skipped)))
+    tables[0].notes += workbook_notes
+    return tables
+
+
+def _inspect_archive(origin: Origin) -> list[Note]:
+    """Refuse a workbook too large to unpack, and count the cells that calamine gives as empty without saying so."""
+    if not zipfile.is_zipfile(origin.file):
+        return []
+    count = 0
+    with zipfile.ZipFile(origin.file) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(f"{origin} unpacks to over 2 GB. Save its data as CSV or Parquet.")
+        for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+            with archive.open(name) as part:
+                while block := part.read(_BLOCK_BYTES):
+                    count += len(_VALUELESS_CELL.findall(block))
+    return [note("valueless_cells", warning=True, count=count)] if count else []
+
+
+def _sheets(origin: Origin) -> dict[str, tuple[Rows, list[Note]]]:
+    """The sheets that are not blank."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    sheets = {}
+    try:
+        with origin.file.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
+            for name in workbook.sheet_names:
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+                if sheet.end and sheet.end[1] >= MAX_COLUMNS:
+                    raise InputError(f"{origin} has over {MAX_COLUMNS:,} columns. Keep those that the analysis needs.")
+                if cells := sheet.to_python(skip_empty_area=False):
+                    sheets[name] = cells, _fill_merged(cells, sheet.merged_cell_ranges or [])
+    except CalamineError as error:
+        raise InputError(
+            f"{origin} is damaged, has a password or is not a workbook. Open it and save it again, without a password."
+        ) from error
+    return sheets
+
+
+def _fill_merged(cells: Rows, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[Note]:
+    """A label merged down several rows holds for each. A number is not repeated: it would be added twice."""
+    filled = 0
+    for (top, left), (bottom, _) in ranges:
+        if top < min(bottom, len(cells)) and left < len(cells[top]) and isinstance(cells[top][left], str | date):
+            filled += 1
+            for row in cells[top + 1 : bottom + 1]:
+                row[left] = cells[top][left]
+    return [note("merged_cells", count=filled)] if filled else []
+
+
+def _is_prose(name: str, cells: Rows) -> bool:
+    """A cover or a sheet of notes: sentences with one to a row, or a few narrow rows under such a name."""
+    filled = [texts for row in cells if (texts := [str(cell) for cell in row if cell != ""])]
+    widest = max(map(len, filled), default=0)
+    if _NOTES_SHEET.fullmatch(name.strip()) and widest <= 2 and len(filled) <= 20:
+        return True
+    return widest <= 1 and len(filled) <= 20 and any(len(row[0].split()) > 4 for row in filled)
+
+
+def _grid(work: Workspace, cells: Rows) -> Grid:
+    copy = work.scratch / f"{work.new_name()}.csv"
+    with copy.open("w", encoding="utf-8", newline="") as target:
+        csv.writer(target, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(map(_text, row) for row in cells)
+    width = len(cells[0])
+    reader = Dialect().reader(copy, width, r"allow_quoted_nulls = false, new_line = '\n'")
+    return Grid(work.table(f"FROM {reader}"), width)
+
+
+def _text(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell).replace("\0", "")
+    if cell.is_integer() and abs(cell) < 1e21:
+        return str(int(cell))
+    text = f"{cell:.15g}"
+    # The exponent tells a true 1.234 from text in which the point may separate thousands.
+    return f"{text}e0" if text[-4:-3] == "." else text

@@ -1,0 +1,1 @@
+"""Finds personal values and replaces them with pseudonyms."""

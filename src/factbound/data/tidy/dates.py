@@ -1,0 +1,75 @@
+"""Dates and times as people write them."""
+
+import re
+
+from factbound.data.options import DateOrder
+from factbound.data.sql import contains, extracted, literals, matches, replaced
+
+ISO_DATE = r"[12]\d{3}-\d\d-\d\d"
+ISO_TIME = rf"{ISO_DATE}[T ]\d\d:\d\d:\d\d(?:\.\d+)?"
+ZONE = r":\d\d(?:\.\d+)? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)$"
+MONTH_ONLY = r"[12]\d{3}(?:[-/]\d\d?|년 ?\d\d?월)|[A-Za-z]{3,9}[- ][12]\d{3}"
+SERIAL = r"[2-6]\d{4}(?:\.\d+)?(?:e0)?"
+"""Excel's day numbers from 1954 to 2091."""
+COMPACT = r"(?:19|20)\d\d(?:0[1-9]|1[012])(?:0[1-9]|[12]\d|3[01])"
+
+_CLOCK = r"[T ,]+(?:오[전후] ?)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])? ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)?$"
+_WEEKDAY = r"^(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? | ?\([월화수목금토일]\)| [월화수목금토일]요일"
+_YEAR_FIRST = r"[12]\d{3}(?:[-/]\d\d?[-/]\d\d?|\. ?\d\d?\. ?\d\d?\.?|년 ?\d\d?월 ?\d\d?일)"
+_NAMED = r"\d\d?(?:st|nd|rd|th)?[- ][A-Za-z]{3,9}[-., ]+(?:\d\d){1,2}|[A-Za-z]{3,9}[. ]+\d\d?(?:st|nd|rd|th)?,? \d{4}"
+# 1.2.10 is a version, so a dotted date needs its century or its zeros.
+_YEAR_LAST = r"\d\d?[-/]\d\d?[-/](?:\d\d|[12]\d{3})|\d\d?\. ?\d\d?\. ?[12]\d{3}|\d\d\.\d\d\.\d\d"
+_ORDERED: dict[DateOrder, tuple[str, list[str]]] = {
+    "dmy": (_YEAR_LAST, ["%d %m %y", "%d %m %Y"]),
+    "mdy": (_YEAR_LAST, ["%m %d %y", "%m %d %Y"]),
+    "ymd": (r"\d\d[-/.]\d\d[-/.]\d\d\.?", ["%y %m %d"]),
+}
+_NAMED_FORMATS = ["%d %b %y", "%d %b %Y", "%b %d %Y"]
+_DATE_HEADING = re.compile(r"(?i)(?<![a-z])(?<!to[ _])date(?![a-z])|(?-i:[a-z]Date)|날짜|일자|일시|\w\w일$")
+
+
+def day_part(cell: str) -> str:
+    return replaced(cell, f"{_CLOCK}|{_WEEKDAY}")
+
+
+def day(text: str, order: DateOrder) -> str:
+    """SQL for the midnight of a `day_part`. Spellings that can mean only one day are read under any order."""
+    pattern, formats = _ORDERED[order]
+    parts = f"trim({replaced(text, '[-/.,년월일 ]+', ' ')})"
+    named = replaced(parts, r"(\d)(?:st|nd|rd|th)|([A-Za-z]{3})[A-Za-z]*", r"\1\2")
+    return (
+        f"CASE WHEN {matches(text, pattern)} THEN try_strptime({parts}, [{literals(formats)}])"
+        f" WHEN {matches(text, _YEAR_FIRST)} THEN try_strptime({parts}, '%Y %m %d')"
+        f" WHEN {matches(text, _NAMED)} THEN try_strptime({named}, [{literals(_NAMED_FORMATS)}]) END"
+    )
+
+
+def clock(cell: str) -> str:
+    """SQL for the time of day as an interval: zero where none is written, NULL where it is impossible."""
+    time = f"try_cast({extracted(cell, '[0-9][0-9]?:[0-9:.]+')} AS INTERVAL)"
+    hour = f"hour({time})"
+    shift = (
+        f"CASE WHEN {contains(cell, '오후|[0-9] ?[Pp][Mm]')} AND {hour} < 12 THEN 12"
+        f" WHEN {contains(cell, '오전|[0-9] ?[Aa][Mm]')} AND {hour} = 12 THEN -12 ELSE 0 END"
+    )
+    return f"CASE WHEN contains({cell}, ':') THEN {time} + to_hours({shift}) ELSE INTERVAL 0 HOUR END"
+
+
+def month(cell: str) -> str:
+    parts = replaced(f"trim({replaced(cell, '[-/년월 ]+', ' ')})", "([A-Za-z]{3})[A-Za-z]*", r"\1")
+    return f"CASE WHEN {matches(cell, MONTH_ONLY)} THEN try_strptime({parts}, ['%Y %m', '%b %Y'])::DATE END"
+
+
+def serial(cell: str) -> str:
+    return f"(TIMESTAMP '1899-12-30' + to_seconds(round(try_cast({cell} AS DOUBLE) * 86400)))"
+
+
+def names_a_date(heading: str) -> bool:
+    return bool(_DATE_HEADING.search(heading))
+
+
+def stated_order(text: str) -> DateOrder | None:
+    """The order in a format such as M/D/YY, written in a column's name or description."""
+    found = re.search(r"(?i)(?<![a-z])%?([dmy])\1*[-/. ]%?([dmy])\2*[-/. ]%?([dmy])\3*(?![a-z])", text)
+    letters = "".join(found.groups()).lower() if found else ""
+    return next((order for order in _ORDERED if order == letters), None)

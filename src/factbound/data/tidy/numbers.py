@@ -1,0 +1,40 @@
+"""Numbers as people write them."""
+
+from factbound.data.options import DecimalMark
+from factbound.data.sql import contains, extracted, matches, replaced
+
+CURRENCY = r"(?:US|[ACR])?\$|[€£¥₩￦\\]|원|円|元|KRW|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|₹"
+# Without a space, 500ml and 50s are labels.
+MEASURE = r"kg|g|t|km|m|cm|mm|ml|[lL]|h|hrs|hours|min|days|pcs|ea|EA|units|kWh|won"
+COUNTER = r"개|명|건|회|점"
+_UNIT = rf"%|{CURRENCY}|{COUNTER}| (?:{MEASURE})"
+
+PLAIN_INTEGER = r"-?(?:0|[1-9]\d{0,14})"
+PLAIN_NUMBER = rf"{PLAIN_INTEGER}(?:\.\d+)?(?:[eE][-+]?\d\d?)?"
+CODE = r"0\d+|\d{16,}|\+\d{10,}"
+
+_DIGITS: dict[DecimalMark, str] = {
+    "point": r"(?:\d+|[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+",
+    "comma": r"(?:\d+|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?",
+}
+
+
+def fits(cell: str, mark: DecimalMark) -> str:
+    amount = rf"(?:(?:{CURRENCY}) ?)?[-+−]?(?:{_DIGITS[mark]})(?:[eE][-+]?\d\d?)?(?: ?(?:{_UNIT}))?"
+    return matches(cell, rf"[-+−△]?{amount}|{amount}-|(?:(?:{CURRENCY}) ?)?\({amount}\)")
+
+
+def unit(cell: str) -> str:
+    return f"trim({replaced(cell, r'[eE][-+]?[0-9]+|[-+−△()0-9.,’ ]|' + chr(39))})"
+
+
+def is_negative_in_accounts(cell: str) -> str:
+    return contains(cell, r"[(△]|-$")
+
+
+def value(cell: str, mark: DecimalMark, *, percent: bool = False) -> str:
+    digits = replaced(extracted(cell, r"[\d.,][\d.,'’ ]*(?:[eE][-+]?\d+)?"), "[,'’ ]" if mark == "point" else "[.'’ ]")
+    size = f"try_cast(replace({digits}, ',', '.') AS DOUBLE)"
+    sign = f"CASE WHEN {contains(cell, '^[^0-9]*[-−△(]|-$')} THEN -1 ELSE 1 END"
+    number = f"round({sign} * {size} / 100, 14)" if percent else f"{sign} * {size}"
+    return f"CASE WHEN {fits(cell, mark)} THEN {number} END"

@@ -1,0 +1,92 @@
+"""The evidence for choosing types: every cell is classed in the engine, and only the classes come back."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from factbound.data.sql import Connection, contains, matches, rows
+from factbound.data.tidy import dates, numbers
+from factbound.data.tidy.cells import MISSING
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The cells of one column that have the same traits."""
+
+    traits: frozenset[str]
+    unit: str
+    count: int
+    row: int
+    example: str
+
+
+def _if(condition: str, trait: str) -> str:
+    return f"CASE WHEN {condition} THEN '{trait} ' END"
+
+
+def _all(**conditions: str) -> str:
+    return f"concat({', '.join(_if(condition, trait) for trait, condition in conditions.items())})"
+
+
+def _traits() -> str:
+    either_number = _all(
+        serial=matches("value", dates.SERIAL),
+        compact=matches("value", dates.COMPACT),
+        fraction="point % 1 <> 0 OR abs(point) >= 1e15",
+        comma_fraction="comma % 1 <> 0 OR abs(comma) >= 1e15",
+        plain=matches("value", numbers.PLAIN_NUMBER),
+        point="point NOTNULL",
+        comma="comma NOTNULL",
+        two_numbers="point <> comma",
+        accounts=numbers.is_negative_in_accounts("value"),
+    )
+    either_date = _all(
+        iso=matches("value", f"{dates.ISO_DATE}|{dates.ISO_TIME}"),
+        dmy="dmy NOTNULL",
+        mdy="mdy NOTNULL",
+        ymd="ymd NOTNULL",
+        ordered="dmy IS DISTINCT FROM mdy OR dmy IS DISTINCT FROM ymd",
+        two_days="dmy <> mdy",
+        dotted=contains("value", r"^\d+\."),
+        time="clock > INTERVAL 0 HOUR",
+        zone=contains("value", dates.ZONE),
+    )
+    return f"""CASE
+        WHEN {matches("value", numbers.CODE)} THEN 'code'
+        WHEN coalesce(point, comma) NOTNULL THEN {either_number}
+        WHEN coalesce(dmy, mdy, ymd) + clock NOTNULL THEN {either_date}
+        WHEN {dates.month("value")} NOTNULL THEN 'month'
+        WHEN lower(value) IN ('true', 'false') THEN 'boolean'
+        WHEN {matches("value", MISSING)} THEN 'missing'
+        WHEN {matches("value", "[A-Za-z]+-?[0-9]+|[0-9]+-?[A-Za-z]")} THEN 'lettered'
+        ELSE '' END"""
+
+
+def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, list[Spelling]]:
+    columns = ", ".join(f'c{place} AS "{place}"' for place in places)
+    found = rows(
+        con,
+        f"""
+        WITH seen AS (
+            SELECT place, value, count(*) AS n, min(row) AS row
+            FROM {table} UNPIVOT (value FOR place IN ({columns})) GROUP BY ALL
+        ), dated AS (
+            SELECT *, {dates.day_part("value")} AS day FROM seen
+        ), parsed AS MATERIALIZED (
+            SELECT *, {numbers.value("value", "point")} AS point, {numbers.value("value", "comma")} AS comma,
+                {dates.day("day", "dmy")} AS dmy, {dates.day("day", "mdy")} AS mdy, {dates.day("day", "ymd")} AS ymd,
+                {dates.clock("value")} AS clock
+            FROM dated
+        ), classed AS MATERIALIZED (
+            SELECT *, {_traits()} AS traits FROM parsed
+        )
+        SELECT place::INTEGER, traits,
+            CASE WHEN traits = 'missing' THEN value WHEN coalesce(point, comma) NOTNULL THEN {numbers.unit("value")}
+                ELSE '' END AS unit,
+            sum(n), min(row), arg_min(value, row)
+        FROM classed GROUP BY 1, 2, 3 ORDER BY 5""",
+    )
+    columns_seen = defaultdict(list)
+    for place, traits, *rest in found:
+        columns_seen[place].append(Spelling(frozenset(traits.split()), *rest))
+    return columns_seen

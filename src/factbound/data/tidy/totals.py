@@ -1,0 +1,133 @@
+"""Tells total rows from data, by their arithmetic as well as their label."""
+
+import re
+from dataclasses import dataclass
+
+from factbound.data.profile import Note
+from factbound.data.sql import Connection, contains, one_row, rows
+from factbound.data.staging import rows_note
+from factbound.data.tidy.reading import Reading
+
+_WORDS = r"(?:grand |sub-? ?)?totals?|sum|average|gesamt|summe|합 ?계|소 ?계|총 ?계|총합계?|평균|合計|小計|合计"
+TOTAL_WORD = rf"(?i:(?:^|[ (\[])(?:{_WORDS})(?:$|[ :()\]])|^(?:all|overall|계|전체)$)"
+_ONLY_THE_WORD = re.compile(rf"(?i)\W*(?:{_WORDS}|계)\W*")
+_NEAREST_BLOCKS = 40
+_MAX_UNLABELLED = 10_000
+
+
+@dataclass
+class _Suspect:
+    row: int
+    label: str | None
+    label_cells: int
+    """How many of its cells that are not numbers are filled."""
+    values: list[float | None]
+    """Its numbers, and last a 1, so that sums count the rows too."""
+    through: list[float]
+    """The sums of all rows up to and including it."""
+    is_total: bool = False
+
+    @property
+    def says_total(self) -> bool:
+        return bool(self.label and _ONLY_THE_WORD.fullmatch(self.label))
+
+
+def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tuple[list[int], list[Note]]:
+    """The rows to leave out, and notes on them and on the doubtful rows that stay."""
+    numbers = [r.leniently(f"c{place}") for place, r in readings.items() if r.is_numeric]
+    labels = [f"c{place}" for place, reading in readings.items() if not reading.is_numeric]
+    if not numbers:
+        return [], []
+    suspects = _suspects(con, table, list(readings), numbers, labels)
+    first, last = suspects[0], suspects[-1]
+    for downwards in (True, False):
+        _mark_totals(suspects, len(labels), downwards=downwards)
+    unlabelled = [s for s in suspects if labels and not s.label and not s.label_cells]
+    if not all(s.is_total for s in unlabelled):  # Then an empty label is ordinary here, and a match is chance.
+        for suspect in unlabelled:
+            suspect.is_total &= suspect is first or suspect is last
+    totals = [s.row for s in suspects if s.is_total]
+    doubtful = [s for s in suspects if s.says_total and not s.is_total]
+    # With no other label beside the word, and last, it is a total of something even if not of these rows.
+    bare = [s.row for s in doubtful if s is last and _lacks_labels(s, len(labels))]
+    notes = rows_note("total", totals) + rows_note("total_unmatched", bare, warning=True)
+    return totals + bare, notes + rows_note("total_kept", [s.row for s in doubtful if s.row not in bare], warning=True)
+
+
+def _suspects(con: Connection, table: str, places: list[int], numbers: list[str], labels: list[str]) -> list[_Suspect]:
+    """The first row, the last, and those with a word for a total or with no label at all."""
+    cells = ", ".join(f"c{place}" for place in places)
+    filled = f"list_count([{', '.join(labels)}])" if labels else "0"
+    first, last, unlabelled = one_row(con, f"SELECT min(row), max(row), count_if({filled} = 0) FROM {table}")
+    no_label = "label_cells = 0" if labels and unlabelled <= _MAX_UNLABELLED else "false"
+    blocks = rows(
+        con,
+        f"""
+        WITH marked AS (
+            SELECT row, list_filter([{cells}], lambda cell: {contains("cell", TOTAL_WORD)})[1] AS label,
+                {filled} AS label_cells, [{", ".join(numbers)}, 1]::DOUBLE[] AS amounts,
+                row IN ({first}, {last}) OR label NOTNULL OR {no_label} AS suspect
+            FROM {table}
+        ), numbered AS (
+            SELECT *, count_if(suspect) OVER (ORDER BY row DESC) AS block FROM marked
+        )
+        SELECT max(row), any_value(label), any_value(label_cells) FILTER (suspect), any_value(amounts) FILTER (suspect),
+            [{", ".join(f"coalesce(fsum(amounts[{n + 1}]), 0)" for n in range(len(numbers) + 1))}]
+        FROM numbered GROUP BY block ORDER BY 1""",
+    )
+    suspects, through = [], [0.0] * (len(numbers) + 1)
+    for row, label, label_cells, values, sums in blocks:
+        through = [so_far + more for so_far, more in zip(through, sums, strict=True)]
+        suspects.append(_Suspect(row, label, label_cells, values, through))
+    return suspects
+
+
+def _mark_totals(suspects: list[_Suspect], label_columns: int, *, downwards: bool) -> None:
+    """Compare each suspect with the rows between it and an earlier one, leaving out the totals already found."""
+    whole = suspects[-1].through
+    removed = [0.0] * len(whole)
+    starts = [removed]
+    for suspect in suspects if downwards else reversed(suspects):
+        own = [value or 0.0 for value in suspect.values]
+        passed = _minus(suspect.through, own) if downwards else _minus(whole, suspect.through)
+        net = _minus(passed, removed)
+        blocks = (_minus(net, start) for start in starts[:3] + starts[3:][-_NEAREST_BLOCKS:])
+        suspect.is_total = suspect.is_total or any(_totals(suspect, block, label_columns) for block in blocks)
+        if suspect.is_total:
+            removed = _minus(removed, [-value for value in own])
+            starts.append(net)
+        elif suspect.label or not suspect.label_cells:  # It may total the rows on its other side.
+            starts.append(_minus(net, [-value for value in own]))
+
+
+def _minus(left: list[float], right: list[float]) -> list[float]:
+    return [a - b for a, b in zip(left, right, strict=True)]
+
+
+def _lacks_labels(suspect: _Suspect, label_columns: int) -> bool:
+    return suspect.label_cells <= 1 and suspect.label_cells < label_columns
+
+
+def _totals(suspect: _Suspect, block: list[float], label_columns: int) -> bool:
+    """The less a row looks like a total, the more of its numbers must add up."""
+    size = round(block[-1])
+    pairs = [(value, total) for value, total in zip(suspect.values[:-1], block, strict=False) if value]
+    if not pairs or not size:
+        return False
+    divisor = size if suspect.label and re.search("(?i)average|평균", suspect.label) else 1
+    agreeing = sum(_agree(value, total / divisor, size if suspect.says_total else 0) for value, total in pairs)
+    is_bare = _lacks_labels(suspect, label_columns)
+    if suspect.label and (is_bare or suspect.says_total):
+        return agreeing >= (len(pairs) / 2 if size == 1 or not is_bare else 1)
+    if suspect.label:
+        return size > 1 and agreeing > len(pairs) / 2
+    if label_columns and not suspect.label_cells:
+        return size > 1 and agreeing >= len(pairs) / 2
+    return size > 2 and agreeing == len(pairs) > 1
+
+
+def _agree(value: float, total: float, rounded_parts: int) -> bool:
+    """Equal to the cent, or as near as the rounding of each part explains, within one part in a thousand."""
+    return abs(value - total) <= max(
+        min(0.0051, abs(value) / 100), abs(value) * 1e-11, min(rounded_parts / 2, abs(value) / 1000)
+    )
