@@ -6,9 +6,11 @@ import re
 import struct
 import zlib
 from datetime import date, timedelta
+from typing import get_args
 
 from factbound.report.document import (
     Chart,
+    ChartKind,
     Document,
     Evidence,
     Heading,
@@ -197,23 +199,57 @@ def tables(lang):
     return [heat, stores]
 
 
+def awkward_charts():
+    """Charts whose names are long, whose points are many or few, and whose values are odd."""
+    long = [f"Region {n} with a name that goes on and on well past any sensible width for a label" for n in range(15)]
+    months = [f"{date(2023 + n // 12, n % 12 + 1, 1):%b %Y}" for n in range(36)]
+    five = list("ABCDE")
+    return [
+        chart(
+            "bar", "Long names", long, series("Sales", [9e9 / (n + 1) for n in range(15)], "{:,.0f}"), highlight=(2,)
+        ),
+        chart("column", "Many", months, series("Sales", [1000 + n * 317 % 900 for n in range(36)]), highlight=(14,)),
+        chart("column", "All negative", five, series("Loss", [-5, -12, None, -0.2, -8])),
+        chart("waterfall", "Through zero", five, series("Profit", [20, -50, -10, 70, 30]), totals=(0, 4)),
+        chart("waterfall", "Flat", long[:4], series("Profit", [20, -50, -10, -40]), totals=(0, 3), highlight=(1,)),
+        chart("stacked", "Long series", long[:3], *(series(long[n], [9, n * 3 - 4, 1]) for n in range(5))),
+        chart(
+            "line",
+            "Gaps",
+            months,
+            *(series(long[n], [n - m % 5 if m % 9 else None for m in range(36)]) for n in (0, 3)),
+        ),
+        chart(
+            "scatter", "Few", long[:5], series("x", [-2e9, 0, 1e9, 1e9, 4e9]), series("y", [0.01, -0.02, 0.03, 0.03, 0])
+        ),
+        chart("bar", "Grouped", five[:3], series("Old", [3, -1, 2]), series("New", [4, 2, 0]), highlight=(1,)),
+        chart("line", "One point", ["Only"], series("Sales", [5])),
+        chart("bar", "Zero", five[:2], series("Sales", [0, 0])),
+        chart("line", "Nothing", [], series("Sales", [])),
+    ]
+
+
 def report(lang):
     def t(english, korean):
         return line(korean if lang == "ko" else english)
 
     finding = Paragraph(
         t(
-            "Fruit sold {2:₩48.2 million}, or {2:30.6%} of the total, against {3:₩31.5 million} for vegetables. The gap "
+            "Fruit sold {2:₩48.2 million}, or {2:30.6%} of the total, "
+            "against {3:₩31.5 million} for vegetables. The gap "
             "opened in spring and has held in every month since, so it does not come from a single promotion.",
-            "과일 매출은 {2:4,820만 원}으로 전체의 {2:30.6%}를 차지했고, 채소는 {3:3,150만 원}이었습니다. 이 격차는 봄에 벌어진 뒤 "
+            "과일 매출은 {2:4,820만 원}으로 전체의 {2:30.6%}를 차지했고, "
+            "채소는 {3:3,150만 원}이었습니다. 이 격차는 봄에 벌어진 뒤 "
             "매달 이어졌으므로 일회성 프로모션의 효과로 보기 어렵습니다.",
         )
     )
     summary = (
         Paragraph(
             t(
-                "Sales reached {1:₩157.3 million}, up {1:20.1%} on last year. {2:Fruit} brought in the most, and the app now takes {3:55%} of orders.",
-                "매출은 {1:1억 5,730만 원}으로 작년보다 {1:20.1%} 늘었습니다. {2:과일}이 가장 많이 팔렸고, 주문의 {3:55%}가 앱에서 들어옵니다.",
+                "Sales reached {1:₩157.3 million}, up {1:20.1%} on last year. "
+                "{2:Fruit} brought in the most, and the app now takes {3:55%} of orders.",
+                "매출은 {1:1억 5,730만 원}으로 작년보다 {1:20.1%} 늘었습니다. "
+                "{2:과일}이 가장 많이 팔렸고, 주문의 {3:55%}가 앱에서 들어옵니다.",
             ),
             "lead",
         ),
@@ -279,7 +315,9 @@ def report(lang):
             number,
             f"fact_{number}",
             t("Sales and share by category", "카테고리별 매출과 비중")[0].text,
-            "SELECT category, sum(amount) AS sales, sum(amount) / sum(sum(amount)) OVER () AS share\nFROM sales WHERE amount > 0\nGROUP BY category ORDER BY sales DESC",
+            "SELECT category, sum(amount) AS sales, "
+            "sum(amount) / sum(sum(amount)) OVER () AS share\n"
+            "FROM sales WHERE amount > 0\nGROUP BY category ORDER BY sales DESC",
             "sales.csv: category, amount",
             t("Replayed; re-derived", "재실행 일치, 독립 재계산 일치")[0].text,
             (("Fruit, sales", "48,200,000"), ("Fruit, share", "0.3064")),
@@ -289,3 +327,25 @@ def report(lang):
     title = t("Fruit and the app drove a year of growth", "과일과 앱이 한 해의 성장을 이끌었습니다")
     subtitle = t("Sales review, January to December 2025", "2025년 1월~12월 매출 분석")[0].text
     return Document(lang, title, subtitle, summary, tuple(body), appendix, evidence)
+
+
+HOSTILE = "=1+1 \"'></w:t><script>x</script><img src=x onerror=x> ]]> &amp; { PAGE }\0"
+
+
+def hostile_report():
+    """A report in which every string tries to be markup, a field or a formula."""
+    text = (Span(HOSTILE, citation=1, address=HOSTILE),)
+    values, scale = Series(HOSTILE, (1, 2), (HOSTILE, HOSTILE)), Scale(HOSTILE)
+    blocks = (
+        *[Heading(1, text)] * 4,
+        Paragraph(text),
+        Items((text,)),
+        KeyFigures((KeyFigure(text, text, text),)),
+        Table(text, (HOSTILE,), ((HOSTILE,),), (False,), 1, note=HOSTILE),
+        *(
+            Chart(kind, text, HOSTILE, (HOSTILE, HOSTILE), (values, values), scale, 1, scale, (0,), note=HOSTILE)
+            for kind in get_args(ChartKind)
+        ),
+    )
+    evidence = Evidence(1, *[HOSTILE] * 5, ((HOSTILE, HOSTILE),))
+    return Document("en", text, HOSTILE, (), blocks, (), (evidence,))

@@ -22,7 +22,7 @@ def escape(text: str) -> str:
 def _ems(character: str) -> float:
     if east_asian_width(character) in "WF":
         return 1.0
-    if character in " .,:;'|!iljI":
+    if character in " \xa0.,:;'|!iljI":
         return 0.24
     if character in "ftr()-/[]":
         return 0.34

@@ -12,6 +12,8 @@ from factbound.report.writers.charts.geometry import LABEL_GAP, LINE, Box, Categ
 _MOST_NAMED = 16
 _TALLEST_PLOT = 520.0
 _THICKEST_BAR = 46.0
+_MOST_FOR_LABELS = 0.65
+_CLOSE_GAPS = {"histogram": 0.06, "waterfall": 0.25}
 
 
 def bar_layout(chart: Chart, width: float, lang: str) -> Layout:
@@ -34,7 +36,7 @@ def bar_layout(chart: Chart, width: float, lang: str) -> Layout:
 
 
 def _fills(chart: Chart, trace: Trace, alone: bool) -> dict[int, str]:
-    fills = {}
+    fills: dict[int, str] = {}
     for index, value in enumerate(trace.values):
         negative = alone and (value or 0) < 0
         if not chart.highlight or index in chart.highlight:
@@ -59,21 +61,20 @@ def _framed(chart: Chart, traces: list[Trace], axis: Axis, width: float) -> Layo
     header = frame.header(chart.scale.title, [] if chart.kind == "waterfall" else traces, width)
     if horizontal := _lies_flat(chart, width):
         plot, categories = _flat_plot(chart, header.height - 4, abreast, axis, width)
+        axis = frame.spaced_out(axis, plot.width)
         height = frame.height_with_names(plot, 1) if axis.shown else plot.bottom + 4
     else:
         plot, categories = frame.upright_plot(header.height, axis, chart.categories, width - 2)
         height = frame.height_with_names(plot, categories.lines)
     layout = Layout("bars", width, height, header, plot, axis, categories, traces, horizontal, stacked)
-    gap = (
-        0.06 if chart.kind == "histogram" else max(0.45 if abreast == 1 else 0.8, layout.slot / _THICKEST_BAR - abreast)
-    )
-    return replace(layout, gap=min(5, gap))
+    gap = max(0.45 if abreast == 1 else 0.8, layout.slot / _THICKEST_BAR - abreast)
+    return replace(layout, gap=_CLOSE_GAPS.get(chart.kind, min(5, gap)))
 
 
 def _flat_plot(chart: Chart, top: float, abreast: int, axis: Axis, width: float) -> tuple[Box, Categories]:
     count = max(1, len(chart.categories))
     lines = 2 if count * (2 * LINE + 2) <= _TALLEST_PLOT else 1
-    categories = Categories([frame.fitted(name, width * 0.42, lines) for name in chart.categories])
+    categories = Categories(chart.categories, [frame.fitted(name, width * 0.42, lines) for name in chart.categories])
     slot = max(categories.lines * LINE + 2, 11 * (abreast + 0.8) if abreast > 1 else 20 if count <= 6 else 15)
     height = min(_TALLEST_PLOT, slot * count)
     right = width - frame.tick_room(axis) / 2
@@ -85,12 +86,12 @@ def _labelled_outside(chart: Chart, traces: list[Trace], ends: list[float], widt
     """Where every bar can carry its label the axis is left out, and spans just the bars and their labels."""
     axis = round_axis(ends, chart.scale.percent, from_zero=True, margin=0.14)
     bare = _framed(chart, traces, replace(axis, shown=False), width)
-    if not _labels_fit(chart, bare):
-        return _framed(chart, traces, axis, width)
     least, most = min([0, *ends]), max([0, *ends])
-    needed = _label_width(chart) / bare.plot.width if bare.horizontal else (LINE + LABEL_GAP) / bare.plot.height
-    share = min(0.35, needed + (2 * LABEL_GAP / bare.plot.width if bare.horizontal else 0.02))
-    below, above = least < 0, least == 0 or max(ends) >= 0
+    below, above = least < 0, max(ends, default=0) >= 0
+    label = _label_width(chart) + 2 * LABEL_GAP if bare.horizontal else LINE + LABEL_GAP + 2
+    share = label / (bare.plot.width if bare.horizontal else bare.plot.height)
+    if not _labels_fit(chart, bare) or share * (below + above) > _MOST_FOR_LABELS:
+        return _framed(chart, traces, axis, width)
     spare = ((most - least) or 1) * share / (1 - share * (below + above))
     return replace(bare, axis=replace(bare.axis, low=least - spare * below, high=most + spare * above))
 

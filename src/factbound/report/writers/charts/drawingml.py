@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from factbound.report.writers.charts.axis import digits_format
 from factbound.report.writers.charts.geometry import TYPE, Label, Trace
 from factbound.report.writers.text import escape
+from factbound.report.writers.theme import TYPEFACES
 
 EMU_PER_POINT = 12700
 NO_LINE = "<a:ln><a:noFill/></a:ln>"
@@ -33,8 +34,7 @@ def stroke(colour: str | None, weight: float = 0.6) -> str:
 
 
 def _font(element: str, colour: str, bold: bool) -> str:
-    faces = '<a:latin typeface="Calibri"/><a:ea typeface="Malgun Gothic"/>'
-    return f'<a:{element} sz="{round(TYPE * 100)}" b="{int(bold)}">{fill(colour)}{faces}</a:{element}>'
+    return f'<a:{element} sz="{round(TYPE * 100)}" b="{int(bold)}">{fill(colour)}{TYPEFACES}</a:{element}>'
 
 
 def text_style(colour: str, bold: bool = False, body: str = "<a:bodyPr/>") -> str:

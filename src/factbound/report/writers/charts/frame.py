@@ -7,7 +7,7 @@ from factbound.report.writers import palette, text
 from factbound.report.writers.charts.axis import Axis, on_scale
 from factbound.report.writers.charts.geometry import LEGEND_KEY, LINE, TYPE, Box, Categories, Header, Trace
 
-PLOT_HEIGHT = 112.0
+PLOT_HEIGHT = 126.0
 _BETWEEN_NAMES = 3.0
 
 
@@ -48,18 +48,27 @@ def tick_room(axis: Axis) -> float:
     return widest([words for _, words in axis.ticks()]) + 9 if axis.shown else 2
 
 
+def spaced_out(axis: Axis, room: float) -> Axis:
+    """An axis that runs across the page, with few enough ticks that their numbers stay apart."""
+    while len(axis.ticks()) > 3 and tick_room(axis) * (len(axis.ticks()) - 1) > room:
+        axis = axis.coarser()
+    return axis
+
+
 def names_under(names: tuple[str, ...], room: float) -> Categories | None:
     """Every name in full, on up to two lines with no word broken, if that is possible."""
     slot = room / max(1, len(names)) - _BETWEEN_NAMES
     wrapped = [fitted(name, slot, 2) for name in names]
     whole = all(lines.split() == text.printable(name).split() for lines, name in zip(wrapped, names, strict=True))
-    return Categories(wrapped) if whole else None
+    if any("\n" in name for name in wrapped) and all(len(name.split()) == 2 for name in wrapped):
+        wrapped = ["\n".join(name.split()) for name in wrapped]  # Months look ragged if only some of them wrap.
+    return Categories(names, wrapped) if whole else None
 
 
 def names_thinned(names: tuple[str, ...], room: float) -> Categories:
     """Every nth name, for a sequence whose gaps the reader can fill in."""
     short = [fitted(name, room / 4) for name in names]
-    return Categories(short, max(1, math.ceil((widest(short) + 12) * len(names) / room)))
+    return Categories(names, short, max(1, math.ceil((widest(short) + 12) * len(names) / room)))
 
 
 def upright_plot(top: float, axis: Axis, names: tuple[str, ...], right: float) -> tuple[Box, Categories]:

@@ -67,8 +67,9 @@ class Trace:
 
 @dataclass(frozen=True)
 class Categories:
+    in_full: tuple[str, ...]
     names: list[str]
-    """With their line breaks."""
+    """As the axis shows them, with their line breaks."""
     every: int = 1
     """Only every nth name is shown."""
 

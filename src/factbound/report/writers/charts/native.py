@@ -26,7 +26,19 @@ def add_chart_part(package: Package, folder: str, number: int, layout: Layout) -
 
 def _columns(layout: Layout) -> list[list[Cell]]:
     traces = [layout.x_trace, *layout.traces] if layout.x_trace else layout.traces
-    return [[None, *layout.categories.names], *([trace.name, *trace.values] for trace in traces)]
+    columns: list[list[Cell]] = [[None, *layout.categories.in_full], *([trace.name, *trace.values] for trace in traces)]
+    return [*columns, [None, *_axis_names(layout)]] if _names_column(layout) else columns
+
+
+def _axis_names(layout: Layout) -> list[Cell]:
+    # LibreOffice ignores an axis's request to skip names, so those between are blank.
+    categories = layout.categories
+    return ["" if index % categories.every else name for index, name in enumerate(categories.names)]
+
+
+def _names_column(layout: Layout) -> int:
+    """The first column, unless the axis shortens or skips names: then it has a column of its own after the data."""
+    return 0 if _axis_names(layout) == list(layout.categories.in_full) else len(layout.traces) + 1
 
 
 def _chart_space(layout: Layout, data_link: str) -> str:
@@ -72,10 +84,12 @@ def _plot(layout: Layout) -> str:
     if layout.shape == "points":
         return f"<c:scatterChart>{settings(scatterStyle='lineMarker', varyColors=0)}{series}{_AXES}</c:scatterChart>"
     if layout.shape == "lines":
-        return f"<c:lineChart>{settings(grouping='standard', varyColors=0)}{series}{settings(marker=1)}{_AXES}</c:lineChart>"
-    direction, grouping = "bar" if layout.horizontal else "col", "stacked" if layout.stacked else "clustered"
+        grouping = settings(grouping="standard", varyColors=0)
+        return f"<c:lineChart>{grouping}{series}{settings(marker=1)}{_AXES}</c:lineChart>"
+    piling = "stacked" if layout.stacked else "clustered"
+    grouping = settings(barDir="bar" if layout.horizontal else "col", grouping=piling, varyColors=0)
     spacing = settings(gapWidth=round(layout.gap * 100), overlap=100 if layout.stacked else 0)
-    return f"<c:barChart>{settings(barDir=direction, grouping=grouping, varyColors=0)}{series}{spacing}{_AXES}</c:barChart>"
+    return f"<c:barChart>{grouping}{series}{spacing}{_AXES}</c:barChart>"
 
 
 def _series(layout: Layout, index: int, trace: Trace) -> str:
@@ -84,7 +98,9 @@ def _series(layout: Layout, index: int, trace: Trace) -> str:
     if layout.x_trace:
         data = f"<c:xVal>{_reference('num', 1, 2, [*layout.x_trace.values])}</c:xVal><c:yVal>{values}</c:yVal>"
     else:
-        data = f"<c:cat>{_reference('str', 0, 2, [*layout.categories.names])}</c:cat><c:val>{values}</c:val>"
+        data = (
+            f"<c:cat>{_reference('str', _names_column(layout), 2, _axis_names(layout))}</c:cat><c:val>{values}</c:val>"
+        )
     name = f"<c:tx>{_reference('str', column, 1, [trace.name])}</c:tx>"
     look, ending = (
         (_bar_look(trace), "") if layout.shape == "bars" else (_point_look(layout, trace), settings(smooth=0))
@@ -139,7 +155,8 @@ def _across_axis(layout: Layout) -> str:
         )
         return f"<c:valAx>{scale}{_ticks('low')}{baseline}{text_style(palette.MUTED)}{crossing}</c:valAx>"
     every = layout.categories.every
-    level = f'<a:bodyPr rot="{0 if every == 1 else ROT}" vert="horz"/>'
+    # At exactly zero, LibreOffice breaks each name to fit one slot. A sixty-thousandth of a degree stops that.
+    level = f'<a:bodyPr rot="{int(every > 1)}" vert="horz"/>'
     return (
         f"<c:catAx>{settings(axId=_ACROSS)}"
         f"<c:scaling>{settings(orientation='maxMin' if layout.horizontal else 'minMax')}</c:scaling>"
@@ -147,9 +164,6 @@ def _across_axis(layout: Layout) -> str:
         f"{text_style(palette.INK, body=level)}{settings(crossAx=_UP, crosses='autoZero', auto=0, lblAlgn='ctr')}"
         f"{settings(lblOffset=60, tickLblSkip=every, tickMarkSkip=every, noMultiLvlLbl=1)}</c:catAx>"
     )
-
-
-ROT = 1
 
 
 def _up_axis(layout: Layout) -> str:

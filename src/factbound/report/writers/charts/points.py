@@ -30,6 +30,8 @@ def line_layout(chart: Chart, width: float) -> Layout:
             if index in points and index not in trace.labels:
                 label = Label(series.labels[index], "t", palette.as_text(trace.fills[index]), index in chart.highlight)
                 labeller.place(trace, index, points[index], label)
+        for index in set(ends) - {*trace.labels, *alone, *chart.highlight}:
+            del trace.fills[index]
     return layout
 
 
@@ -68,9 +70,8 @@ def scatter_layout(chart: Chart, width: float) -> Layout:
     header = frame.header(chart.scale.title or up.name, [], width)
     overhang = frame.tick_room(x_axis) / 2
     plot = Box(max(frame.tick_room(axis), overhang), header.height, width - overhang, header.height + _SCATTER_HEIGHT)
-    while frame.tick_room(x_axis) * (len(x_axis.ticks()) - 1) > plot.width and len(x_axis.ticks()) > 3:
-        x_axis = x_axis.coarser()
-    names = Categories(list(chart.categories))
+    x_axis = frame.spaced_out(x_axis, plot.width)
+    names = Categories(chart.categories, list(chart.categories))
     height = frame.height_with_names(plot, 2) + 4
     layout = Layout("points", width, height, header, plot, axis, names, [trace], x_axis=x_axis, x_trace=x_trace)
     _name_points(chart, layout, trace)

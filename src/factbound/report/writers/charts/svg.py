@@ -126,7 +126,8 @@ def _points(layout: Layout) -> Iterator[str]:
 def _line(layout: Layout, trace: Trace) -> str:
     points = layout.points(trace)
     path = "".join(f"{'L' if index - 1 in points else 'M'}{x:.1f} {y:.1f}" for index, (x, y) in points.items())
-    return f'<path d="{path}" fill="none" stroke="#{trace.colour}" stroke-width="{layout.stroke}" stroke-linejoin="round"/>'
+    pen = f'stroke="#{trace.colour}" stroke-width="{layout.stroke}" stroke-linejoin="round"'
+    return f'<path d="{path}" fill="none" {pen}/>'
 
 
 def _dot(point: tuple[float, float], diameter: float) -> str:

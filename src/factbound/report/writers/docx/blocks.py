@@ -34,6 +34,8 @@ _PARAGRAPH_STYLES = {"body": "BodyText", "lead": "Lead", "note": "Note", "warnin
 _LIST_STYLES = {"bullets": "ListBullet", "numbers": "ListNumber", "actions": "Action"}
 _TABLE_END = Piece(paragraph("TableEnd"), STYLES["TableEnd"].line)
 _SMALLEST_TILE_TYPE = 12
+# Set on the run, because in Word a character style cannot turn off its paragraph's bold.
+_NOT_BOLD = '<w:b w:val="0"/>'
 
 
 class Composer:
@@ -53,13 +55,30 @@ class Composer:
             text_piece("Subtitle", run(subtitle), subtitle),
         ]
 
+    def summary(self, blocks: tuple[Block, ...]) -> list[Piece]:
+        """Page one, whose headings have a style of their own that keeps them out of the contents."""
+        pieces = []
+        for block in blocks:
+            if isinstance(block, Heading):
+                pieces.append(text_piece("SummaryHeading", self._runs(marked_at_end(block.text)), plain(block.text)))
+            else:
+                pieces += self._block(block)
+        return pieces
+
     def blocks(self, blocks: tuple[Block, ...]) -> list[Piece]:
-        return [piece for block in blocks for piece in self._block(block)]
+        pieces = []
+        for before, block, after in zip((None, *blocks), blocks, (*blocks[1:], None), strict=False):
+            # A finding of one paragraph stays on the page of its chart or table.
+            if isinstance(block, Paragraph) and isinstance(before, Heading) and isinstance(after, Chart | Table):
+                pieces.append(self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT))
+            else:
+                pieces += self._block(block)
+        return pieces
 
     def evidence(self, item: Evidence) -> list[Piece]:
         heading = run(f"[{item.number}]\t", properties=markup.colour(palette.ACCENT)) + run(item.description)
         heading = markup.bookmark(
-            next(self._identities), _anchor(item.number), heading + run(f"  {item.fact_id}", "Aside")
+            next(self._identities), _anchor(item.number), heading + run(f"  {item.fact_id}", "Aside", _NOT_BOLD)
         )
         title = text_piece("EvidenceTitle", heading, f"{item.description}  {item.fact_id}")
         cited = ";  ".join(f"{what} = {value}" if what else value for what, value in item.figures)
@@ -166,7 +185,9 @@ def _anchor(number: int) -> str:
 
 def _mark(mark: Mark) -> str:
     # The brackets keep a raised number from being read as an exponent.
-    return "".join(markup.link(_anchor(number), run(f"[{number}]", "Citation")) for number in mark.numbers)
+    return "".join(
+        markup.link(_anchor(number), run(f"[{number}]", "EvidenceMark", _NOT_BOLD)) for number in mark.numbers
+    )
 
 
 def _note(note: str) -> list[Piece]:

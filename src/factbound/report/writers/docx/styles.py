@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from factbound.report.writers import palette, text
 from factbound.report.writers.docx.markup import KEEP_NEXT, TEXT_WIDTH, WORD, border, colour, font_size, shading, twips
 from factbound.report.writers.palette import ACCENT, INK, MUTED, NAVY, PANEL, RULE
+from factbound.report.writers.theme import CODE_FONT, EAST_ASIAN_FONT, FONT
 
 CELL_SIDE, CELL_TOP = 5.0, 2.5
 TILE_SIDE = 9.0
-_MONOSPACE = '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas" w:cs="Consolas"/>'
+_MONOSPACE = f'<w:rFonts w:ascii="{CODE_FONT}" w:hAnsi="{CODE_FONT}" w:cs="{CODE_FONT}"/>'
 _BOLD = "<w:b/><w:bCs/>"
 
 
@@ -69,15 +70,16 @@ STYLES = {
     "Subtitle": Style("Subtitle", 10.5, 15, 0, 18, MUTED, frame=_rule("bottom", 10, ACCENT, 1.5)),
     "Heading1": _heading(1, 15, 18, NAVY),
     "Heading2": _heading(2, 12, 14, ACCENT),
+    "SummaryHeading": Style("Summary Heading", 12, 16, 14, 5, NAVY, bold=True, keep_next=True),
     "Lead": Style("Lead", 12.5, 18.5, after=12, colour=NAVY),
     "Note": Style("Note", 8.5, 12, 2, 6, MUTED),
     "Warning": _callout("Warning", palette.CONTRAST, palette.WARNING_PANEL),
     "Scenario": _callout("Scenario", ACCENT, PANEL),
-    "ListBullet": Style("List Bullet", 10.5, 15, after=4, left=16, hanging=12, frame=_BULLETED),
+    "ListBullet": Style("List Bullet", 10.5, 15, after=4, left=20, hanging=20, frame=_BULLETED),
     "ListNumber": Style("List Number", 10.5, 15, after=4, left=20, hanging=20),
     "Action": Style("Action", 11, 16, after=7, left=20, hanging=20, frame="<w:keepLines/>"),
-    "Caption": Style("caption", 9.5, 13, 6, 4, bold=True, keep_next=True, frame="<w:keepLines/>"),
-    "Figure": Style("Figure", 10, 0, after=4),
+    "Caption": Style("caption", 9.5, 13, 8, 4, bold=True, keep_next=True, frame="<w:keepLines/>"),
+    "Figure": Style("Figure", 10, 0, after=6),
     "TableText": Style("Table Text", 9, 12),
     "TableNumber": Style("Table Number", 9, 12, tail='<w:jc w:val="right"/>'),
     "TableEnd": Style("Table End", 2, 8),
@@ -85,8 +87,8 @@ STYLES = {
     "TileLabel": Style("Key Figure Label", 9.5, 13, after=1),
     "TileNote": Style("Key Figure Note", 8.5, 12, colour=MUTED),
     "TOCHeading": Style("TOC Heading", 12, 16, 20, 4, NAVY, True, True, frame=_rule("bottom", 3)),
-    "TOC1": Style("toc 1", 10, 14, 3, right=24, frame=_page_tab("dot")),
-    "TOC2": Style("toc 2", 9.5, 13, 1, colour=MUTED, left=12, right=24, frame=_page_tab("dot")),
+    "TOC1": Style("toc 1", 10, 14, 3, frame=_page_tab("dot")),
+    "TOC2": Style("toc 2", 9.5, 13, 1, colour=MUTED, left=12, frame=_page_tab("dot")),
     "Footer": Style("footer", 8, 11, colour=MUTED, frame=_page_tab("none")),
     "EvidenceTitle": Style("Evidence Title", 9, 12, 7, 1, INK, True, True, 24, hanging=24, frame=_rule("top", 4)),
     "EvidenceText": Style("Evidence Text", 8, 11, after=1, left=24),
@@ -94,10 +96,9 @@ STYLES = {
 }
 
 _CHARACTER_STYLES = {
-    "Citation": f'<w:b w:val="0"/><w:i w:val="0"/>{colour(MUTED)}{font_size(10)}<w:vertAlign w:val="superscript"/>',
+    "EvidenceMark": f'{colour(MUTED)}{font_size(11)}<w:vertAlign w:val="superscript"/>',
     "Unmeasured": f'<w:u w:val="dotted" w:color="{MUTED}"/>',
-    "Label": _BOLD + colour(ACCENT),
-    "Aside": f'<w:b w:val="0"/>{colour(MUTED)}',
+    "Aside": colour(MUTED),
 }
 
 
@@ -111,8 +112,22 @@ def styles_xml(locale: str) -> str:
     return f'<w:styles xmlns:w="{WORD}">{_defaults(locale)}{paragraphs}{characters}{_table_styles()}</w:styles>'
 
 
+def fonts_xml() -> str:
+    """What to use where a font is missing."""
+    fallbacks = [
+        (FONT, "Carlito", "swiss"),
+        (EAST_ASIAN_FONT, "Apple SD Gothic Neo", "swiss"),
+        (CODE_FONT, "Menlo", "modern"),
+    ]
+    fonts = "".join(
+        f'<w:font w:name="{name}"><w:altName w:val="{other}"/><w:family w:val="{family}"/></w:font>'
+        for name, other, family in fallbacks
+    )
+    return f'<w:fonts xmlns:w="{WORD}">{fonts}</w:fonts>'
+
+
 def _defaults(locale: str) -> str:
-    fonts = '<w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:eastAsia="Malgun Gothic" w:cs="Calibri"/>'
+    fonts = f'<w:rFonts w:ascii="{FONT}" w:hAnsi="{FONT}" w:eastAsia="{EAST_ASIAN_FONT}" w:cs="{FONT}"/>'
     language = f'<w:lang w:val="{locale}" w:eastAsia="ko-KR"/>'
     # Korean breaks between words, and takes no added space between a figure and its unit.
     breaking = '<w:widowControl/><w:kinsoku/><w:wordWrap/><w:autoSpaceDE w:val="0"/><w:autoSpaceDN w:val="0"/>'

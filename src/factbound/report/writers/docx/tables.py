@@ -47,21 +47,16 @@ def table_pieces(table: Table, caption: str) -> list[Piece]:
 def _data_cell(table: Table, index: int, column: int, width: float, size: float, keep: bool) -> str:
     words = table.rows[index - 1][column] if index else table.headers[column]
     strength = table.shades[index - 1][column] if index and table.shades else None
-    ink, properties = "", "" if index else '<w:vAlign w:val="bottom"/>'
+    ink = shade = smaller = margins = ""
     if strength is not None:
         fill = palette.HEAT[palette.heat_step(strength)]
-        ink, properties = markup.colour(palette.text_on(fill)), markup.shading(fill)
+        ink, shade = markup.colour(palette.text_on(fill)), markup.shading(fill)
     if size < _TEXT.size:
-        properties = _narrow_margins(properties, size)
-    content = markup.run(words, properties=ink + (markup.font_size(size) if size < _TEXT.size else ""))
+        sides = "".join(f'<w:{side} w:w="{twips(_margin(size))}" w:type="dxa"/>' for side in ("left", "right"))
+        smaller, margins = markup.font_size(size), f"<w:tcMar>{sides}</w:tcMar>"
     style = "TableNumber" if table.numeric[column] else "TableText"
-    return cell(width, markup.paragraph(style, content, KEEP_NEXT * keep), properties)
-
-
-def _narrow_margins(properties: str, size: float) -> str:
-    sides = "".join(f'<w:{side} w:w="{twips(_margin(size))}" w:type="dxa"/>' for side in ("left", "right"))
-    margins = f"<w:tcMar>{sides}</w:tcMar>"
-    return margins + properties if "vAlign" in properties else properties + margins
+    content = markup.paragraph(style, markup.run(words, properties=ink + smaller), KEEP_NEXT * keep)
+    return cell(width, content, shade + margins + ("" if index else '<w:vAlign w:val="bottom"/>'))
 
 
 def _margin(size: float) -> float:
@@ -90,4 +85,7 @@ def _needs(table: Table, size: float, wrapped: bool) -> list[float]:
             texts = header.split() + (values if numeric else " ".join(values).split())
         widest = max((text.width(words, size * 1.07) for words in texts), default=0)
         needs.append(min(widest, TEXT_WIDTH / 4 if wrapped else TEXT_WIDTH) + 2 * _margin(size) + 1)
+    if table.shades:
+        # In a heat map, a wider cell would look like a stronger one.
+        return needs[:1] + [max(needs[1:], default=0)] * (len(needs) - 1)
     return needs

@@ -9,7 +9,9 @@ from factbound.report.writers.docx.pages import Piece, contents, from_new_page, 
 from factbound.report.writers.outline import listed_levels
 from factbound.report.writers.package import DRAWING, OFFICE_TYPE, RELATIONSHIPS, Package
 from factbound.report.writers.text import escape, shorten
+from factbound.report.writers.theme import theme_xml
 
+_THEME_PART = "word/theme/theme1.xml"
 _LONGEST_PROPERTY = 255
 _SPARE_ON_PAGE_ONE = 50
 
@@ -27,20 +29,23 @@ def write(document: Document) -> bytes:
     _add_part(package, "styles", styles.styles_xml(locale))
     _add_part(package, "numbering", styles.numbering_xml(composer.numbered_lists))
     _add_part(package, "settings", _settings())
+    _add_part(package, "fontTable", styles.fonts_xml())
+    package.add(_THEME_PART, f"{OFFICE_TYPE}.theme+xml", theme_xml())
+    package.link(MAIN_PART, "theme", _THEME_PART)
     figures.add_addresses(package, composer.figures)
     package.describe(_properties(document, locale))
     return package.to_bytes()
 
 
 def _pieces(document: Document, composer: Composer) -> list[Piece]:
-    front = composer.title(document.title, document.subtitle) + composer.blocks(document.summary)
+    front = composer.title(document.title, document.subtitle) + composer.summary(document.summary)
     body = composer.blocks(document.body)
     appendix = composer.blocks(document.appendix)
     appendix = from_new_page(appendix + [piece for item in document.evidence for piece in composer.evidence(item)])
     levels = listed_levels(document)
     if not levels:
         return front + (from_new_page(body) if document.summary else body) + appendix
-    entries = [piece.entry for piece in front + body + appendix if piece.entry and piece.entry.level <= levels]
+    entries = [piece.entry for piece in body + appendix if piece.entry and piece.entry.level <= levels]
     title = say(document.lang, "writers.contents")
     # The contents' height does not depend on the numbers in it, so a first pass with none finds them.
     pages = page_numbers(_arranged(front, contents(title, levels, dict.fromkeys(entries, 0)), body) + appendix)

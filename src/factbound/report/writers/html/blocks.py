@@ -135,7 +135,10 @@ def _table(table: Table) -> str:
         f"<tr>{''.join(_cell(table, row, column) for column in range(len(values)))}</tr>"
         for row, values in enumerate(table.rows)
     )
-    return f'<div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
+    content = f"<thead><tr>{head}</tr></thead><tbody>{rows}</tbody>"
+    return (
+        f'<div class="scroll" tabindex="0"><table class="{"heat" if table.shades else "data"}">{content}</table></div>'
+    )
 
 
 def _cell(table: Table, row: int, column: int) -> str:

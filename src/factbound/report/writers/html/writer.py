@@ -32,22 +32,24 @@ def write(document: Document) -> bytes:
 
 def _body(document: Document) -> str:
     composer = Composer(document.lang)
-    summary, body, appendix = map(composer.blocks, (document.summary, document.body, document.appendix))
+    summary = composer.blocks(document.summary)
+    unlisted = len(composer.headings)
+    body, appendix = composer.blocks(document.body), composer.blocks(document.appendix)
     evidence = "\n".join(map(composer.evidence, document.evidence))
     hint = f'<p class="note hint">{composer.word("hint")}</p>' if evidence else ""
     return (
         f"<main><header><h1>{composer.inline(marked_at_end(document.title))}</h1>"
         f"<p>{escape(document.subtitle)}</p></header>\n<section>{summary}{hint}</section>\n"
-        f'{_contents(composer, listed_levels(document))}\n<section class="page">{body}</section>\n'
+        f'{_contents(composer, listed_levels(document), unlisted)}\n<section class="page">{body}</section>\n'
         f'<section class="page appendix">{appendix}{evidence}</section></main>\n'
         f'<dialog><button type="button">{composer.word("close")}</button><div></div></dialog>'
     )
 
 
-def _contents(composer: Composer, levels: int) -> str:
+def _contents(composer: Composer, levels: int, unlisted: int) -> str:
     entries = "".join(
         f'<li class="level-{heading.level}"><a href="#{anchor}">{escape(plain(heading.text))}</a></li>'
-        for anchor, heading in composer.headings.items()
+        for anchor, heading in list(composer.headings.items())[unlisted:]
         if heading.level <= levels
     )
     return entries and f"<nav><h2>{composer.word('contents')}</h2><ul>{entries}</ul></nav>"
