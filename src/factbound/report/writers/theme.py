@@ -1,13 +1,21 @@
 """The Office theme, so that whatever a reader adds to a document takes the report's colours and fonts."""
 
+import posixpath
+
 from factbound.report.writers import palette
-from factbound.report.writers.package import DRAWING
+from factbound.report.writers.package import DRAWING, OFFICE_TYPE, Package
 
 FONT, EAST_ASIAN_FONT, CODE_FONT = "Calibri", "Malgun Gothic", "Consolas"
 TYPEFACES = f'<a:latin typeface="{FONT}"/><a:ea typeface="{EAST_ASIAN_FONT}"/><a:cs typeface="{FONT}"/>'
 
 
-def theme_xml() -> str:
+def add_theme(package: Package, main_part: str) -> None:
+    name = posixpath.join(posixpath.dirname(main_part), "theme", "theme1.xml")
+    package.add(name, f"{OFFICE_TYPE}.theme+xml", _theme())
+    package.link(main_part, "theme", name)
+
+
+def _theme() -> str:
     scheme = {
         "dk1": palette.INK,
         "lt1": palette.WHITE,

@@ -5,10 +5,17 @@ from itertools import zip_longest
 
 from factbound.report.writers.package import OFFICE_TYPE, RELATIONSHIPS, Package
 from factbound.report.writers.text import escape
+from factbound.report.writers.theme import FONT, add_theme
 
 SHEET = "Data"
 Cell = str | float | None
 _NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+_STYLES = (
+    f'<styleSheet xmlns="{_NAMESPACE}"><fonts><font><sz val="11"/><name val="{FONT}"/></font></fonts>'
+    '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>'
+    '<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs><cellXfs><xf xfId="0"/></cellXfs>'
+    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+)
 
 
 def column_name(index: int) -> str:
@@ -33,6 +40,9 @@ def workbook(columns: Sequence[Sequence[Cell]]) -> bytes:
         f"{OFFICE_TYPE}.spreadsheetml.worksheet+xml",
         f'<worksheet xmlns="{_NAMESPACE}"><sheetData>{rows}</sheetData></worksheet>',
     )
+    package.add("xl/styles.xml", f"{OFFICE_TYPE}.spreadsheetml.styles+xml", _STYLES)
+    package.link(book, "styles", "xl/styles.xml")
+    add_theme(package, book)
     return package.to_bytes()
 
 

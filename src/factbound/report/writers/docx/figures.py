@@ -2,7 +2,7 @@
 
 Each figure sits in a content control, whose tag is its place in a list of addresses kept in a custom XML part.
 (A tag is too short to hold the address itself.) A hidden bookmark of the same name surrounds the control, because
-LibreOffice before 7.5 drops tags when it saves.
+LibreOffice 7.4 drops tags when it saves.
 """
 
 import io

@@ -9,9 +9,8 @@ from factbound.report.writers.docx.pages import Piece, contents, from_new_page, 
 from factbound.report.writers.outline import listed_levels
 from factbound.report.writers.package import DRAWING, OFFICE_TYPE, RELATIONSHIPS, Package
 from factbound.report.writers.text import escape, shorten
-from factbound.report.writers.theme import theme_xml
+from factbound.report.writers.theme import add_theme
 
-_THEME_PART = "word/theme/theme1.xml"
 _LONGEST_PROPERTY = 255
 _SPARE_ON_PAGE_ONE = 50
 
@@ -30,8 +29,7 @@ def write(document: Document) -> bytes:
     _add_part(package, "numbering", styles.numbering_xml(composer.numbered_lists))
     _add_part(package, "settings", _settings())
     _add_part(package, "fontTable", styles.fonts_xml())
-    package.add(_THEME_PART, f"{OFFICE_TYPE}.theme+xml", theme_xml())
-    package.link(MAIN_PART, "theme", _THEME_PART)
+    add_theme(package, MAIN_PART)
     figures.add_addresses(package, composer.figures)
     package.describe(_properties(document, locale))
     return package.to_bytes()
