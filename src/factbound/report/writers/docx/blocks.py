@@ -164,7 +164,8 @@ class Composer:
         ]
 
     def _figure(self, block: Chart | Picture, drawing: str, height: float, note: str = "") -> list[Piece]:
-        body = Piece(paragraph("Figure", drawing, KEEP_NEXT * bool(note)), height + STYLES["Figure"].after, bool(note))
+        space = STYLES["Figure"].after
+        body = Piece(paragraph("Figure", drawing, KEEP_NEXT * bool(note)), height + space, bool(note), after=space)
         return [*self._caption("figure", block.caption, block.citation), body, *_note(note)]
 
     def _runs(self, parts: Marked, properties: str = "") -> str:

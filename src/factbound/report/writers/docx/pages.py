@@ -1,6 +1,7 @@
 """An estimate of where pages break, and the table of contents that it fills in."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from factbound.report.writers.docx import markup
 from factbound.report.writers.docx.styles import STYLES
@@ -23,13 +24,17 @@ class Piece:
     splits: bool = False
     new_page: bool = False
     entry: Entry | None = None
+    before: float = 0
+    after: float = 0
+    """The parts of the height that are space."""
 
 
 def text_piece(style: str, content: str, words: str, properties: str = "") -> Piece:
     measures = STYLES[style]
     keep_next = measures.keep_next or markup.KEEP_NEXT in properties
     height = measures.height(words)
-    return Piece(markup.paragraph(style, content, properties), height, keep_next, splits=height > 4 * measures.line)
+    xml = markup.paragraph(style, content, properties)
+    return Piece(xml, height, keep_next, height > 4 * measures.line, before=measures.before, after=measures.after)
 
 
 def from_new_page(pieces: list[Piece]) -> list[Piece]:
@@ -39,6 +44,7 @@ def from_new_page(pieces: list[Piece]) -> list[Piece]:
 def page_numbers(pieces: list[Piece]) -> dict[Entry, int]:
     pages: dict[Entry, int] = {}
     page, used = 1, 0.0
+    pieces = _collapsed(pieces)
     for index, piece in enumerate(pieces):
         held = index > 0 and pieces[index - 1].keep_next
         if piece.new_page or (used and not held and used + _room_needed(pieces, index) > markup.TEXT_HEIGHT):
@@ -48,6 +54,13 @@ def page_numbers(pieces: list[Piece]) -> dict[Entry, int]:
         overflow, used = divmod(used + piece.height, markup.TEXT_HEIGHT)
         page += int(overflow)
     return pages
+
+
+def _collapsed(pieces: list[Piece]) -> list[Piece]:
+    """Between two paragraphs, only the larger of their spaces counts."""
+    return pieces[:1] + [
+        replace(piece, height=piece.height - min(above.after, piece.before)) for above, piece in pairwise(pieces)
+    ]
 
 
 def _room_needed(pieces: list[Piece], start: int) -> float:
