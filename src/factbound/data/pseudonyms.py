@@ -55,7 +55,7 @@ def _letters(text: str) -> str:
 
 def _spellings(alias: str, value: str) -> str:
     if alias.startswith(("phone", "national", "card")) and (digits := re.findall(r"\w", value)):
-        body = r"[+(]?" + r"[ .()-]{0,2}".join(digits)
+        body = r"(?:\+|\((?=\d{2,4}\)))?" + r"[ .()-]{0,2}".join(digits)
     elif " " in value or "@" in value:
         body = "(?i:" + r"\s+".join(map(re.escape, value.split())) + ")"
     else:

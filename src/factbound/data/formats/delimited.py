@@ -8,16 +8,17 @@ import duckdb
 
 from factbound.data.encoding import encoding_of
 from factbound.data.formats.dialect import Dialect, separator_of
-from factbound.data.sql import contains, one_row, rows
+from factbound.data.sql import contains, literal, one_row, rows
 from factbound.data.staging import MAX_COLUMNS, Origin, Staged, Workspace, note
 from factbound.data.tidy import Grid, Tidied, tidy
 from factbound.data.tidy.cells import UNTIDY
+from factbound.data.tidy.reading import Reading
 from factbound.data.tidy.totals import TOTAL_WORD
 from factbound.errors import InputError
 
 SAMPLE_CHARACTERS = 200_000
 _BLOCK_CHARACTERS = 100_000
-_END = "\x1e"
+_BLANK, _END = "\x1d", "\x1e"
 
 
 def read_delimited(work: Workspace, origin: Origin) -> list[Staged]:
@@ -51,8 +52,8 @@ def _copy_as_utf8(origin: Origin, encoding: str, copy: Path, limit: int | None) 
             separator = separator or separator_of(text[:_BLOCK_CHARACTERS])
             widest, open_row = _widest_row(f"{open_row}{text}\n", separator)
             width = max(width, widest)
-            # The engine skips empty lines. Holding a space, they keep the rows' numbers true.
-            copied += target.write(re.sub(r"(?m)^$", " ", text) + "\n")
+            # The engine skips empty lines. Holding a mark that cleaning removes, they keep the rows' numbers true.
+            copied += target.write(re.sub(r"(?m)^$", _BLANK, text) + "\n")
         target.write(f"{_END}\n")
     if width > MAX_COLUMNS:
         raise InputError(f"{origin} has over {MAX_COLUMNS:,} columns. Keep those that the analysis needs.")
@@ -61,11 +62,11 @@ def _copy_as_utf8(origin: Origin, encoding: str, copy: Path, limit: int | None) 
 
 def _widest_row(text: str, separator: str) -> tuple[int, str]:
     """Also gives back a last row that stops inside a quoted field, to be counted with the text that follows."""
-    opening = rf'(?<![^\n{re.escape(separator)}]) ?"(?:[^"]|"")*+'
-    *whole, rest = (re.sub(rf'{opening}("|\Z)', lambda m: "" if m[1] else '"', text) if '"' in text else text).split(
-        "\n"
-    )
-    return 1 + max(line.count(separator) for line in [*whole, rest]), rest
+    if '"' in text:
+        quoted_field = rf'(?<![^\n{re.escape(separator)}]) ?"(?:[^"]|"")*+("|\Z)'
+        text = re.sub(quoted_field, lambda field: "" if field[1] else '"', text)
+    lines = text.split("\n")
+    return 1 + max(line.count(separator) for line in lines), lines[-1]
 
 
 def _parse(work: Workspace, origin: Origin, copy: Path, separator: str, width: int) -> tuple[str, Dialect]:
@@ -106,20 +107,27 @@ def _read_like_its_start(work: Workspace, origin: Origin) -> Staged | None:
     except (InputError, duckdb.InvalidInputException, duckdb.ConversionException):
         return None
     staged = replace(sample.staged, table=table)
-    if _needs_tidying(work, staged, sample):
+    if _needs_tidying(work, staged, sample.readings):
         work.drop(table)
         return None
     return staged
 
 
-def _needs_tidying(work: Workspace, staged: Staged, sample: Tidied) -> bool:
-    """Whether a label is untidy or says "total", or a row has no label, or the last row may add up the others."""
-    odd_label = f"SELECT 1 FROM {staged.labels(work)} WHERE {contains('value', f'{UNTIDY}|{TOTAL_WORD}')} LIMIT 1"
-    numbers = [f"c{place}" for place, reading in enumerate(sample.readings) if reading.is_numeric]
-    labels = [f"c{place}" for place, reading in enumerate(sample.readings) if not reading.is_numeric] or numbers
-    no_label = f"SELECT 1 FROM {staged.table} WHERE {' AND '.join(f'{c} ISNULL' for c in labels[:100])} LIMIT 1"
-    if not numbers:  # Then no conversion would have tripped over a footnote or a repeated header.
-        return True
-    halves = ", ".join(f"abs(2 * arg_max({c}, rowid) - sum({c})) < 0.02 AND sum({c}) <> 0" for c in numbers)
-    last_adds_up = f"SELECT 1 FROM {staged.table} HAVING list_bool_or([{halves}])"
-    return any(rows(work.con, check) for check in (odd_label, no_label, last_adds_up))
+def _needs_tidying(work: Workspace, staged: Staged, readings: list[Reading]) -> bool:
+    """Whether any row may be other than data, or any label untidy: what no conversion would have tripped over."""
+    cells = [f"c{place}" for place in range(len(readings))]
+    numbers = [cell for cell, reading in zip(cells, readings, strict=True) if reading.is_numeric]
+    labels = [cell for cell in cells if cell not in numbers] or numbers
+    odd_label = contains("value", f"{UNTIDY}|{TOTAL_WORD}")
+    header_again = f"place = 0 AND value = {literal(staged.headings[0].name)}"
+    no_label = " AND ".join(f"{cell} ISNULL" for cell in labels[:100])
+    last = f"FROM {staged.table} WHERE rowid = (SELECT max(rowid) FROM {staged.table})"
+    filled = f"list_count([{', '.join(f'{cell}::VARCHAR' for cell in cells)}])"
+    adds_up = (f"abs(2 * arg_max({cell}, rowid) - sum({cell})) < least(0.02, abs(sum({cell})))" for cell in numbers)
+    checks = (
+        f"FROM {staged.labels(work)} WHERE {odd_label} OR ({header_again})",
+        f"FROM {staged.table} WHERE {no_label}",
+        f"{last} AND {filled} < {min(3, len(cells))}",
+        f"FROM {staged.table} HAVING list_bool_or([count(*) = 0, {', '.join(adds_up)}])",
+    )
+    return any(rows(work.con, f"SELECT 1 {check} LIMIT 1") for check in checks)

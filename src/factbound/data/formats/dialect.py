@@ -35,6 +35,8 @@ class Dialect:
 def separator_of(start: str) -> str:
     if declared := re.match(r'"?sep=(.)"?\n', start):
         return declared[1]
+    if re.fullmatch(r"[^\n,]+(?:\n-?[1-9]\d{0,2}(?:,\d{3})*(?:\.\d+)?)+", start.rstrip()):
+        return "\t"  # One column of numbers, whose commas separate thousands.
     return max(_SEPARATORS, key=lambda separator: _evenness(start, separator))
 
 

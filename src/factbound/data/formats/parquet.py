@@ -1,5 +1,7 @@
 """Parquet. Its declared types stand, and only its text is read further."""
 
+import re
+
 import duckdb
 
 from factbound.data.sql import column_types, one_row, only_file, quoted
@@ -40,7 +42,9 @@ def _simplified(cell: str, kind: str) -> str:
     """One of the profile's six types. Lists, records and integers too long for 64 bits become text."""
     if kind in ("DATE", "BOOLEAN"):
         return cell
-    if kind.endswith(("]", ")")) and not (kind.startswith("DECIMAL") and kind.endswith(")")):
+    if re.fullmatch(r"DECIMAL\(\d+,[1-9]\d*\)", kind):
+        return f"{cell}::DOUBLE"
+    if kind.endswith("]") or kind.startswith(("STRUCT", "MAP")):
         return f"to_json({cell})::VARCHAR"
     if kind.startswith("TIMESTAMP"):
         return f"{cell}::TIMESTAMP"
@@ -54,5 +58,5 @@ def _simplified(cell: str, kind: str) -> str:
 
 
 def _is_read_as_text(kind: str) -> bool:
-    """Wide integers and decimals too: their digits decide between an integer, a number and a long id."""
-    return kind in ("VARCHAR", "UBIGINT", "HUGEINT", "UHUGEINT") or (kind.startswith("DECIMAL") and kind[-1] == ")")
+    """Wide integers too: their digits decide between an integer and a long id."""
+    return bool(re.fullmatch(r"VARCHAR|UBIGINT|U?HUGEINT|DECIMAL\(\d+,0\)", kind))

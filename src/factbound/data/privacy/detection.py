@@ -65,7 +65,8 @@ def _words(heading: str) -> str:
 
 def _shares(work: Workspace, staged: Staged) -> dict[int, Shares]:
     """For each text column, the share of its distinct values that pass each test."""
-    known = f"list_has_any(regexp_split_to_array(lower(value), '[ ,]+'), string_split({literal(' '.join(patterns.NAME_WORDS))}, ' '))"
+    names = f"string_split({literal(' '.join(patterns.NAME_WORDS))}, ' ')"
+    known = f"list_has_any(regexp_split_to_array(lower(value), '[ ,]+'), {names})"
     tests = {kind: matches("value", pattern) for kind, pattern in patterns.BY_KIND.items()}
     tests["card"] = f"CASE WHEN {tests['card']} THEN {passes_card_check('value')} ELSE false END"
     tests |= {

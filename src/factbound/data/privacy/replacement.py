@@ -4,8 +4,9 @@ from pathlib import Path
 
 from factbound.data.privacy import patterns
 from factbound.data.privacy.detection import is_named, passes_card_check
-from factbound.data.sql import contains, literal, replaced, rows
+from factbound.data.sql import contains, literal, matches, replaced, rows
 from factbound.data.staging import Staged, Workspace
+from factbound.data.tidy.cells import NO_ANSWER
 
 _LETTERS = "bcdfghkmnpqrstwx"
 _SHORT, _LONG = 8, 24
@@ -18,14 +19,15 @@ class Replacements:
         self._work = work
         # A row for each personal `part` of a distinct cell `value`. In a personal column the two are the same.
         self._found = work.table("SELECT '' AS tbl, 0 AS place, '' AS value, '' AS kind, '' AS part WHERE false")
+        answered = f"NOT {matches('value', NO_ANSWER)}"
         for name, staged in tables.items():
             for place, kind in kinds[name].items():
                 values = f"SELECT DISTINCT c{place}::VARCHAR AS value FROM {staged.table} WHERE c{place} NOTNULL"
-                self._add(name, f"SELECT {place}, value, '{kind}', value FROM ({values})")
+                self._add(name, f"SELECT {place}, value, '{kind}', value FROM ({values}) WHERE {answered}")
         has_names = any("person" in found.values() for found in kinds.values())
         for name, staged in tables.items():
             revealed = [p for p, h in enumerate(staged.headings) if is_named(work.options.reveal, name, h.name)]
-            texts = f"(FROM {staged.labels(work)} WHERE place NOT IN ({', '.join(map(str, [-1, *kinds[name], *revealed]))}))"
+            texts = f"(FROM {staged.labels(work)} WHERE place NOT IN (SELECT unnest({[*kinds[name], *revealed]})))"
             self._find_contacts(name, texts)
             if has_names:
                 self._find_names(name, texts)
@@ -91,7 +93,10 @@ class Replacements:
         """Spellings of one value share a pseudonym. Different values whose short forms collide get long ones."""
         digits = replaced("lower(part)", "[^0-9a-z*]")
         spaced = replaced("lower(part)", r"\s+", " ")
-        same = f"CASE kind WHEN 'private' THEN part WHEN 'person' THEN {spaced} WHEN 'email' THEN {spaced} ELSE coalesce(nullif({digits}, ''), part) END"
+        same = (
+            f"CASE WHEN kind = 'private' THEN part WHEN kind IN ('person', 'email') THEN {spaced}"
+            f" ELSE coalesce(nullif({digits}, ''), part) END"
+        )
         keyed = f"sha256('{key.hex()}' || sha256('{key.hex()}' || kind || ':' || {same}))"
         return f"""
             WITH hashed AS (

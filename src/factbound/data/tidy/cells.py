@@ -1,16 +1,19 @@
-"""What a cell can look like. The patterns mean the same to Python and to the engine, unless they use \\p or \\x{}."""
+"""What a cell can look like, and its clean form."""
 
 import re
 
 from factbound.data.sql import contains, literal, replaced
 
-NO_TEXT = r"(?i:n/a|#n/a|null|nan|\\N|#(?:div/0!|value!|ref!|name\?|num!|null!))"
+NO_TEXT = r"(?:[Nn]/[Aa]|null|NULL|nan|NaN|\\N|#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!))"
 """Marks that mean "missing" in any column. NA may be North America, and None a real answer."""
-MISSING = (
-    rf"(?:{NO_TEXT}|(?i:n\.?a\.?|none|nil|missing|unknown|tbd|[-+]?inf(?:inity)?|[-–—.?…]+|없음|해당 ?없음|미상|미정))"
-)
+NO_ANSWER = r"(?:[-–—.?…]+|(?i:none|missing|unknown|tbd)|없음|해당 ?없음|미상|미정)"
+MISSING = rf"(?:{NO_TEXT}|{NO_ANSWER}|(?i:n\.?a\.?|nan|null|nil|[-+]?inf(?:inity)?))"
+"""Marks that mean "missing" among numbers or dates."""
 
-UNTIDY = r"^\s|\s$|^$|[\x00-\x08\x0e-\x1f\x{a0}\x{2007}\x{202f}\x{3000}\x{200b}\x{feff}\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}\x{ff10}-\x{ff19}]"
+_INVISIBLE = r"\x00-\x08\x0e-\x1f\x{200b}\x{feff}"
+_COMBINING = r"\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}"
+_ODD_SPACES = "\u00a0\u2007\u202f\u3000"
+UNTIDY = rf"^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}０-９]"
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(
@@ -22,8 +25,8 @@ _PERIOD = re.compile(rf"(?:19|20)\d\d(?:년|[-./년] ?\d.*)?|\d\d?[월일]|\d\d?
 
 def cleaned(cell: str) -> str:
     """Without outer spaces or invisible characters, in one spelling of accents and digits. Blank is NULL."""
-    visible = replaced(f"nfc_normalize({cell})", r"[\x00-\x08\x0e-\x1f\x{200b}\x{feff}]")
-    spaces = literal("０１２３４５６７８９\u00a0\u2007\u202f\u3000")
+    visible = replaced(f"nfc_normalize({cell})", f"[{_INVISIBLE}]")
+    spaces = literal(f"０１２３４５６７８９{_ODD_SPACES}")
     trimmed = replaced(f"translate({visible}, {spaces}, '0123456789    ')", r"^\s+|\s+$")
     return f"CASE WHEN {contains(cell, UNTIDY)} THEN nullif({trimmed}, '') ELSE {cell} END"
 

@@ -83,7 +83,7 @@ def choose_readings(
 
 def _choose(column: _Column, context: _Context) -> Reading:
     if not column.size:
-        return as_text()
+        return replace(as_text(), holds=lambda _: "false")
     if column.is_all("boolean"):
         return Reading("boolean", lambda c: f"try_cast({c} AS BOOLEAN)", lambda c: f"lower({c}) IN ('true', 'false')")
     if column.is_all("month"):

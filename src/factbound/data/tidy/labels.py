@@ -1,12 +1,14 @@
-"""Makes one group of labels that differ only in case or spacing."""
+"""Makes one group of labels that differ only in case, spacing or a closing full stop."""
 
 import re
+from string import ascii_letters
 
 from factbound.data.sql import contains, matches, replaced, rows
 from factbound.data.staging import Staged, Workspace, listed, note
 from factbound.data.tidy.cells import NO_TEXT
 
 _MANY_LABELS = 1_000
+_WIDE_LETTERS = "".join(chr(ord(letter) + 0xFEE0) for letter in ascii_letters)
 _ID_HEADING = re.compile(r"(?i)(?<![a-z])(?:id|key|token|hash|url)$|(?-i:[a-z]I[dD])$")
 
 
@@ -17,7 +19,8 @@ def unify_labels(work: Workspace, staged: Staged) -> None:
     many = f"SELECT place FROM {labels} GROUP BY place HAVING count(*) > {_MANY_LABELS}"
     # aB3 and Ab3 may be two things where a column holds codes.
     is_code = f"(place IN (SELECT unnest({ids}::INTEGER[])) OR (place IN ({many}) AND {contains('value', '[0-9]')}))"
-    key = replaced("lower(value)", r"\s+", " ")
+    narrow = f"if(strlen(value) = length(value), value, translate(value, '{_WIDE_LETTERS}', '{ascii_letters}'))"
+    key = "rtrim(" + replaced(f"lower({narrow})", r"\s+", " ") + ", '.')"
     changes = work.table(f"""
         SELECT place, value, n, CASE WHEN NOT {matches("value", NO_TEXT)} THEN
             first(value) OVER (PARTITION BY place, {key} ORDER BY n DESC, value IN (lower(value), upper(value)), value)

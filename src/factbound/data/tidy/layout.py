@@ -27,7 +27,9 @@ class Row:
     @property
     def is_remark(self) -> bool:
         """Such as "Exported by: Ann", in one cell or two."""
-        return len(self.filled) <= 2 and bool(re.search(r":$|: ", self.filled[0]))
+        if len(self.filled) == 1:
+            return bool(re.search(r":$|: ", self.filled[0]))
+        return len(self.filled) == 2 and self.filled[0].endswith(":") and not self.filled[1].endswith(":")
 
 
 class Layout:
@@ -45,7 +47,7 @@ class Layout:
             return []
         if not self._typed:
             return [next((row for row in candidates if self._is_wide(row)), candidates[0])]
-        block = [max(candidates, key=lambda row: (len(row.filled), self._block_start(row)))]
+        block = [max(candidates, key=lambda row: (len(row.filled), self._rank_among_equals(row)))]
         while (row := self._numbered(block[-1].number + 1)) and self._continues_header(row, block[-1]):
             block.append(row)
         while (row := self._numbered(block[0].number - 1)) and _names_groups(row, block[0]):
@@ -85,12 +87,12 @@ class Layout:
         return is_wide_enough and self._reads_as_names(row) and not row.is_remark
 
     def _reads_as_names(self, row: Row) -> bool:
-        """Where the rows below hold values, it holds words, periods or a plain count from one."""
+        """Where the rows below hold values, it holds words, periods or a count."""
         cells = [row.cells[place] for place in self._typed]
         values = [cell for cell in cells if is_value(cell)]
         if not values or sum(map(is_word, cells)) >= len(values):
             return True
-        if len(values) > 2 and values == [str(number + 1) for number in range(len(values))]:
+        if row is self._head[0] and any(map(is_word, row.cells)) and _counts_up(values):
             return True
         below = [self._head[-1].cells[place] for place in self._typed if is_value(row.cells[place])]
         return all(map(is_period, values)) and sum(map(is_period, below)) * 2 < len(values)
@@ -102,32 +104,44 @@ class Layout:
             return False
         names = [last.cells[place] for place in self._typed]
         has_gaps = "" in names or len(set(names)) < len(names)
-        words = sum(is_word(row.cells[place]) or is_period(row.cells[place]) for place in self._typed)
-        return words > 0 and (has_gaps or (words > 1 and words == len(self._typed)))
+        periods = sum(is_period(row.cells[place]) for place in self._typed)
+        words = sum(is_word(row.cells[place]) for place in self._typed)
+        if has_gaps:
+            return words > 0 or (periods > 0 and all(is_period(cell) for cell in row.filled if is_value(cell)))
+        return words == len(self._typed) > 1
 
     def _numbered(self, number: int) -> Row | None:
         return next((row for row in self._head if row.number == number), None)
 
-    def _block_start(self, row: Row) -> int:
-        """Of two equal candidates with an empty row between them, the lower is the header."""
+    def _rank_among_equals(self, row: Row) -> int:
+        """The lower one is the header if an empty row lies between them, or if the upper may be a title."""
         above = self._numbered(row.number - 1)
-        return self._block_start(above) if above else row.number
+        return self._rank_among_equals(above) if above and len(row.filled) > 1 else row.number
 
 
 def _mostly_values(cells: list[str]) -> bool:
-    return sum(map(is_value, cells)) > sum(map(is_word, cells))
+    return sum(map(is_value, cells)) >= max(1, sum(map(is_word, cells)))
+
+
+def _counts_up(values: list[str]) -> bool:
+    """Such as 1, 2, 3 or 2023, 2024."""
+    if not values[0].isdecimal() or len(values) < (2 if is_period(values[0]) else 3):
+        return False
+    start = int(values[0]) if is_period(values[0]) else 1
+    return values == [str(start + step) for step in range(len(values))]
 
 
 def _is_units(row: Row) -> bool:
-    units = [cell for cell in row.filled if _UNIT.fullmatch(cell) and not is_value(cell)]
-    return not any(map(is_value, row.filled)) and len(units) * 2 > len(row.filled)
+    """A dash stands for "no unit"."""
+    cells = [cell for cell in row.filled if cell.strip("-–—")]
+    units = [cell for cell in cells if _UNIT.fullmatch(cell)]
+    return not cells or (not any(map(is_value, cells)) and len(units) * 2 > len(cells))
 
 
 def _names_groups(row: Row, below: Row) -> bool:
     """A lone cell at the table's left edge is its title."""
     is_title = len(row.filled) == 1 and row.cells.index(row.filled[0]) <= below.cells.index(below.filled[0])
-    spans_gap = is_title and len(set(below.filled)) < len(below.filled) and not row.cells[0]
-    return (not is_title or spans_gap) and not row.is_remark and all(is_word(c) or is_period(c) for c in row.filled)
+    return not is_title and not row.is_remark and all(is_word(cell) or is_period(cell) for cell in row.filled)
 
 
 def headings(header: list[Row], places: list[int]) -> dict[int, Heading]:
@@ -141,7 +155,7 @@ def headings(header: list[Row], places: list[int]) -> dict[int, Heading]:
         depths = {place: depths[place] + (uses[names[place].lower()] > 1) for place in places}
     found = {}
     for place in places:
-        context = [*paths[place][: -depths[place]], *(row.cells[place] for row in units if row.cells[place])]
+        context = [*paths[place][: -depths[place]], *(row.cells[place] for row in units if is_word(row.cells[place]))]
         found[place] = Heading(" ".join(paths[place][-depths[place] :]), " / ".join(context))
     return found
 

@@ -17,8 +17,6 @@ class Reading:
 
     def strictly(self, cell: str) -> str:
         """SQL for a cell that was not seen when the reading was chosen. It fails rather than misread."""
-        if self.type == "text":
-            return cell
         holds = self.holds(cell) if self.holds else "false"
         return f"CASE WHEN {holds} THEN {self.leniently(cell)} WHEN {cell} NOTNULL THEN error('unlike the sample') END"
 
@@ -28,4 +26,5 @@ class Reading:
 
 
 def as_text(*notes: Note) -> Reading:
-    return Reading("text", lambda cell: cell, notes=list(notes))
+    doubtful = any(note.warning for note in notes)
+    return Reading("text", lambda cell: cell, None if doubtful else lambda _: "true", list(notes))

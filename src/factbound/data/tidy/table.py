@@ -49,7 +49,7 @@ def tidy(work: Workspace, origin: Origin, grid: Grid) -> Tidied:
     table = work.table(f"SELECT {', '.join(typed)} FROM {sheet.cells}")
     work.drop(sheet.cells)
     notes = sheet.notes + [found for reading in readings.values() for found in reading.notes]
-    is_regular = not sheet.notes and all(r.holds or (r.type == "text" and not r.notes) for r in readings.values())
+    is_regular = not sheet.notes and all(reading.holds for reading in readings.values())
     return Tidied(Staged(origin, table, list(named.values()), notes), list(readings.values()), is_regular)
 
 

@@ -1,18 +1,19 @@
 """Tells total rows from data, by their arithmetic as well as their label."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from factbound.data.profile import Note
-from factbound.data.sql import Connection, contains, one_row, rows
+from factbound.data.sql import Connection, contains, matches, one_row, rows
 from factbound.data.staging import rows_note
 from factbound.data.tidy.reading import Reading
 
 _WORDS = r"(?:grand |sub-? ?)?totals?|sum|average|gesamt|summe|합 ?계|소 ?계|총 ?계|총합계?|평균|合計|小計|合计"
 TOTAL_WORD = rf"(?i:(?:^|[ (\[])(?:{_WORDS})(?:$|[ :()\]])|^(?:all|overall|계|전체)$)"
-_ONLY_THE_WORD = re.compile(rf"(?i)\W*(?:{_WORDS}|계)\W*")
+_ONLY_THE_WORD = rf"(?i)[ (\[*]*(?:{_WORDS}|계)[ :)\]*]*"
 _NEAREST_BLOCKS = 40
-_MAX_UNLABELLED = 10_000
+_MAX_SUSPECTS = 10_000
 
 
 @dataclass
@@ -29,7 +30,7 @@ class _Suspect:
 
     @property
     def says_total(self) -> bool:
-        return bool(self.label and _ONLY_THE_WORD.fullmatch(self.label))
+        return bool(self.label and re.fullmatch(_ONLY_THE_WORD, self.label))
 
 
 def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tuple[list[int], list[Note]]:
@@ -39,17 +40,13 @@ def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tu
     if not numbers:
         return [], []
     suspects = _suspects(con, table, list(readings), numbers, labels)
-    first, last = suspects[0], suspects[-1]
     for downwards in (True, False):
         _mark_totals(suspects, len(labels), downwards=downwards)
-    unlabelled = [s for s in suspects if labels and not s.label and not s.label_cells]
-    if not all(s.is_total for s in unlabelled):  # Then an empty label is ordinary here, and a match is chance.
-        for suspect in unlabelled:
-            suspect.is_total &= suspect is first or suspect is last
+    _unmark_chance_matches(suspects)
     totals = [s.row for s in suspects if s.is_total]
     doubtful = [s for s in suspects if s.says_total and not s.is_total]
     # With no other label beside the word, and last, it is a total of something even if not of these rows.
-    bare = [s.row for s in doubtful if s is last and _lacks_labels(s, len(labels))]
+    bare = [s.row for s in doubtful if s is suspects[-1] and _lacks_labels(s, len(labels))]
     notes = rows_note("total", totals) + rows_note("total_unmatched", bare, warning=True)
     return totals + bare, notes + rows_note("total_kept", [s.row for s in doubtful if s.row not in bare], warning=True)
 
@@ -59,19 +56,26 @@ def _suspects(con: Connection, table: str, places: list[int], numbers: list[str]
     cells = ", ".join(f"c{place}" for place in places)
     filled = f"list_count([{', '.join(labels)}])" if labels else "0"
     first, last, unlabelled = one_row(con, f"SELECT min(row), max(row), count_if({filled} = 0) FROM {table}")
-    no_label = "label_cells = 0" if labels and unlabelled <= _MAX_UNLABELLED else "false"
+    no_label = "label_cells = 0" if labels and unlabelled <= _MAX_SUSPECTS else "false"
+    # A product called Total Care on a great many rows, each as complete as any other.
+    complete = f"label_cells = {len(labels)} AND NOT {matches('label', _ONLY_THE_WORD)}"
+    is_ordinary = f"label IN (SELECT label FROM labelled WHERE {complete} GROUP BY 1 HAVING count(*) > {_MAX_SUSPECTS})"
     blocks = rows(
         con,
         f"""
-        WITH marked AS (
-            SELECT row, list_filter([{cells}], lambda cell: {contains("cell", TOTAL_WORD)})[1] AS label,
-                {filled} AS label_cells, [{", ".join(numbers)}, 1]::DOUBLE[] AS amounts,
-                row IN ({first}, {last}) OR label NOTNULL OR {no_label} AS suspect
+        WITH labelled AS MATERIALIZED (
+            SELECT *, list_filter([{cells}], lambda cell: {contains("cell", TOTAL_WORD)})[1] AS label,
+                {filled} AS label_cells
             FROM {table}
+        ), marked AS (
+            SELECT row, label, label_cells, [{", ".join(numbers)}, 1]::DOUBLE[] AS amounts,
+                row IN ({first}, {last}) OR {no_label} OR (label NOTNULL AND NOT {is_ordinary}) AS suspect
+            FROM labelled
         ), numbered AS (
             SELECT *, count_if(suspect) OVER (ORDER BY row DESC) AS block FROM marked
         )
-        SELECT max(row), any_value(label), any_value(label_cells) FILTER (suspect), any_value(amounts) FILTER (suspect),
+        SELECT max(row), any_value(label) FILTER (suspect), any_value(label_cells) FILTER (suspect),
+            any_value(amounts) FILTER (suspect),
             [{", ".join(f"coalesce(fsum(amounts[{n + 1}]), 0)" for n in range(len(numbers) + 1))}]
         FROM numbered GROUP BY block ORDER BY 1""",
     )
@@ -91,13 +95,21 @@ def _mark_totals(suspects: list[_Suspect], label_columns: int, *, downwards: boo
         own = [value or 0.0 for value in suspect.values]
         passed = _minus(suspect.through, own) if downwards else _minus(whole, suspect.through)
         net = _minus(passed, removed)
-        blocks = (_minus(net, start) for start in starts[:3] + starts[3:][-_NEAREST_BLOCKS:])
+        blocks = (_minus(net, start) for start in starts[:-_NEAREST_BLOCKS:-1] + starts[:3])
         suspect.is_total = suspect.is_total or any(_totals(suspect, block, label_columns) for block in blocks)
         if suspect.is_total:
             removed = _minus(removed, [-value for value in own])
             starts.append(net)
         elif suspect.label or not suspect.label_cells:  # It may total the rows on its other side.
             starts.append(_minus(net, [-value for value in own]))
+
+
+def _unmark_chance_matches(suspects: list[_Suspect]) -> None:
+    """Where most rows with some label (or with none) are data, one in the middle that adds up does so by chance."""
+    rows_with = Counter(suspect.label for suspect in suspects[1:-1])
+    totals_with = Counter(suspect.label for suspect in suspects[1:-1] if suspect.is_total)
+    for suspect in suspects[1:-1]:
+        suspect.is_total &= totals_with[suspect.label] > rows_with[suspect.label] * (0.5 if suspect.label else 0.9)
 
 
 def _minus(left: list[float], right: list[float]) -> list[float]:
@@ -121,13 +133,12 @@ def _totals(suspect: _Suspect, block: list[float], label_columns: int) -> bool:
         return agreeing >= (len(pairs) / 2 if size == 1 or not is_bare else 1)
     if suspect.label:
         return size > 1 and agreeing > len(pairs) / 2
-    if label_columns and not suspect.label_cells:
+    if not suspect.label_cells and (label_columns or suspect.values[0] is None):
         return size > 1 and agreeing >= len(pairs) / 2
     return size > 2 and agreeing == len(pairs) > 1
 
 
 def _agree(value: float, total: float, rounded_parts: int) -> bool:
     """Equal to the cent, or as near as the rounding of each part explains, within one part in a thousand."""
-    return abs(value - total) <= max(
-        min(0.0051, abs(value) / 100), abs(value) * 1e-11, min(rounded_parts / 2, abs(value) / 1000)
-    )
+    size = abs(value)
+    return abs(value - total) <= max(min(0.0051, size / 100), size * 1e-11, min(rounded_parts / 2, size / 1000))
