@@ -92,11 +92,15 @@ def _choose(column: _Column, context: _Context) -> Reading:
         return reading
     if column.count(*_ORDERS) * 2 > column.size:
         return _despite_strays(column, _ORDERS, lambda fitting: _date(fitting, context))
-    if column.count("code") and column.is_all("code", "plain") and not column.count("fraction"):
+    if column.count("code", "plain") and column.count("code", "lettered") and _may_be_codes(column):
         return as_text(column.note("codes"))
-    if column.count(*_MARKS) * 2 > column.size and not column.count("lettered", "code"):
+    if column.count(*_MARKS) * 2 > column.size:
         return _despite_strays(column, _MARKS, lambda fitting: _number(fitting, context))
     return as_text()
+
+
+def _may_be_codes(column: _Column) -> bool:
+    return column.is_all("code", "lettered", "plain") and not column.count("fraction")
 
 
 def _despite_strays(column: _Column, traits: tuple[str, ...], read: Callable[[_Column], Reading]) -> Reading:
@@ -105,7 +109,7 @@ def _despite_strays(column: _Column, traits: tuple[str, ...], read: Callable[[_C
     if not strays:
         return read(column)
     count, row = sum(spelling.count for spelling in strays), strays[0].row
-    if count > MAX_STRAY_SHARE * column.size:
+    if count > MAX_STRAY_SHARE * column.size or column.count("code"):
         return as_text(column.note("mixed", warning=True, count=count, row=row))
     reading = read(column.only(*traits))
     if reading.type == "text":
@@ -117,7 +121,7 @@ def _despite_strays(column: _Column, traits: tuple[str, ...], read: Callable[[_C
 
 def _date_from_number(column: _Column) -> Reading | None:
     if column.is_all("compact"):
-        return Reading("date", lambda c: f"try_strptime({c}, '%Y%m%d')::DATE", notes=[column.note("compact_dates")])
+        return Reading("date", dates.compact, notes=[column.note("compact_dates")])
     if column.is_all("serial") and column.count("fraction"):
         return Reading("datetime", dates.serial, notes=[column.note("serial_dates")])
     if column.is_all("serial"):

@@ -11,9 +11,10 @@ ZONE = r":\d\d(?:\.\d+)? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)$"
 MONTH_ONLY = r"[12]\d{3}(?:[-/]\d\d?|년 ?\d\d?월)|[A-Za-z]{3,9}[- ][12]\d{3}"
 SERIAL = r"[2-6]\d{4}(?:\.\d+)?(?:e0)?"
 """Excel's day numbers from 1954 to 2091."""
-COMPACT = r"(?:19|20)\d\d(?:0[1-9]|1[012])(?:0[1-9]|[12]\d|3[01])"
+COMPACT = r"(?:19|20)\d{6}"
 
-_CLOCK = r"[T ,]+(?:오[전후] ?)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])? ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)?$"
+_TIME = r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?"
+_CLOCK = rf"[T ,]+(?:오[전후] ?)?{_TIME}(?: ?[AaPp][Mm])? ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)?$"
 _WEEKDAY = r"^(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? | ?\([월화수목금토일]\)| [월화수목금토일]요일"
 _YEAR_FIRST = r"[12]\d{3}(?:[-/]\d\d?[-/]\d\d?|\. ?\d\d?\. ?\d\d?\.?|년 ?\d\d?월 ?\d\d?일)"
 _NAMED = r"\d\d?(?:st|nd|rd|th)?[- ][A-Za-z]{3,9}[-., ]+(?:\d\d){1,2}|[A-Za-z]{3,9}[. ]+\d\d?(?:st|nd|rd|th)?,? \d{4}"
@@ -45,7 +46,7 @@ def day(text: str, order: DateOrder) -> str:
 
 
 def clock(cell: str) -> str:
-    """SQL for the time of day as an interval: zero where none is written, NULL where it is impossible."""
+    """SQL for the time of day as an interval, zero where none is written."""
     time = f"try_cast({extracted(cell, '[0-9][0-9]?:[0-9:.]+')} AS INTERVAL)"
     hour = f"hour({time})"
     shift = (
@@ -58,6 +59,10 @@ def clock(cell: str) -> str:
 def month(cell: str) -> str:
     parts = replaced(f"trim({replaced(cell, '[-/년월 ]+', ' ')})", "([A-Za-z]{3})[A-Za-z]*", r"\1")
     return f"CASE WHEN {matches(cell, MONTH_ONLY)} THEN try_strptime({parts}, ['%Y %m', '%b %Y'])::DATE END"
+
+
+def compact(cell: str) -> str:
+    return f"try_strptime({cell}, '%Y%m%d')::DATE"
 
 
 def serial(cell: str) -> str:

@@ -31,7 +31,7 @@ def _all(**conditions: str) -> str:
 def _traits() -> str:
     either_number = _all(
         serial=matches("value", dates.SERIAL),
-        compact=matches("value", dates.COMPACT),
+        compact=f"{matches('value', dates.COMPACT)} AND {dates.compact('value')} NOTNULL",
         fraction="point % 1 <> 0 OR abs(point) >= 1e15",
         comma_fraction="comma % 1 <> 0 OR abs(comma) >= 1e15",
         plain=matches("value", numbers.PLAIN_NUMBER),
