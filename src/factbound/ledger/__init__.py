@@ -1,0 +1,7 @@
+"""Facts: values that the host computed from formulas, and can compute again."""
+
+from factbound.ledger.facts import SURVEY, Cell, Fact, Importance, Spec
+from factbound.ledger.ledger import Ledger
+from factbound.ledger.replay import replay
+
+__all__ = ["SURVEY", "Cell", "Fact", "Importance", "Ledger", "Spec", "replay"]

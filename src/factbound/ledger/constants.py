@@ -1,0 +1,59 @@
+"""Which numbers a formula's author may type. Any other must come from the data or be declared as an assumption."""
+
+import ast
+import math
+
+from factbound.errors import FormulaError
+from factbound.ledger.expressions import Expression
+
+_CONVERSIONS = {
+    *(2, 3, 4, 7, 12, 24, 30, 52, 60, 168, 360, 365, 365.25, 30.4375, 30.44, 1440, 3600, 86400, 1024),
+    *(0.5, 1.5, 1.645, 1.96, 2.576),  # halves, Tukey's fences, and the normal quantiles of confidence intervals
+}
+_OFFSETS = {0, 0.5, 1, 2, 3}
+
+NO_DATA = "The result does not depend on the data. Compute it from the tables, or record it as `assume NUMBER`."
+
+
+def is_conversion(number: float) -> bool:
+    size = abs(number)
+    return size in _CONVERSIONS or (size > 0 and math.log10(size).is_integer())
+
+
+def is_offset(number: float) -> bool:
+    return abs(number) in _OFFSETS
+
+
+def typed_constant(number: float) -> FormulaError:
+    return FormulaError(
+        f"The constant {number:g} is neither from the data nor a unit conversion. Compute it, or record it as a fact "
+        f"of its own with the formula `assume {number:g}` and use that fact."
+    )
+
+
+def check_expression(expression: Expression) -> None:
+    if not varies(expression.tree, expression):
+        raise FormulaError(NO_DATA)
+    _check_operands(expression.tree)
+
+
+def varies(node: ast.AST, expression: Expression) -> bool:
+    """Whether any fact can change this node's value."""
+    match node:
+        case ast.Name(id=name):
+            return name in expression.cells
+        case ast.BinOp(left=left, op=ast.Sub() | ast.Div(), right=right) | ast.Compare(left=left, comparators=[right]):
+            if ast.dump(left) == ast.dump(right):
+                return False
+    return any(varies(child, expression) for child in ast.iter_child_nodes(node))
+
+
+def _check_operands(node: ast.AST, multiplied: bool = False) -> None:
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
+        if not (is_conversion if multiplied else is_offset)(node.value):
+            raise typed_constant(node.value)
+    elif not isinstance(node, ast.Compare):
+        if not isinstance(node, ast.UnaryOp):
+            multiplied = isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Add | ast.Sub)
+        for child in ast.iter_child_nodes(node):
+            _check_operands(child, multiplied)

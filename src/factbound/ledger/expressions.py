@@ -1,0 +1,127 @@
+"""Arithmetic and conditions over facts' cells. Nothing else of Python is reachable from here."""
+
+import ast
+import math
+import operator
+import re
+import statistics
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from factbound.errors import FormulaError
+from factbound.ledger.cells import ADDRESS, NAME, Cells, locate
+from factbound.ledger.facts import Cell, Fact
+
+MAX_LENGTH = 2_000
+
+_TOKEN = re.compile(
+    rf"""(?P<keep>"[^"]*"|'[^']*'|\d[\d.]*(?:[eE][-+]?\d+)?|(?:and|or|not)\b|{NAME}(?=\s*\()|[<>!=]=)"""
+    rf"|(?P<equals>=)|{ADDRESS.pattern}"
+)
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+    ast.USub: operator.neg,
+    ast.Not: operator.not_,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+
+
+def _tail(name: str, *arguments: float) -> float:
+    from scipy import special
+
+    return float(getattr(special, name)(*arguments))
+
+
+_AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {"sum": sum, "min": min, "max": max, "mean": statistics.fmean}
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "abs": abs,
+    "sqrt": math.sqrt,
+    "log": math.log,
+    "exp": math.exp,
+    "p_z": lambda z: math.erfc(abs(z) / math.sqrt(2)),
+    "p_t": lambda t, df: 2 * _tail("stdtr", df, -abs(t)),
+    "p_chi2": lambda x, df: _tail("chdtrc", df, x),
+    "p_f": lambda f, df1, df2: _tail("fdtrc", df1, df2, f),
+}
+
+
+class Expression:
+    """A parsed expression, with each address in it bound to its cells."""
+
+    def __init__(self, text: str, facts: Mapping[str, Fact]) -> None:
+        if len(text) > MAX_LENGTH:
+            raise FormulaError(f"An expression may have {MAX_LENGTH} characters. Split it into several facts.")
+        self.text = text.strip()
+        self._names: dict[str, str] = {}
+        self.cells: dict[str, Cells] = {}
+        source = _TOKEN.sub(lambda match: self._bind(match, facts), self.text)
+        try:
+            self.tree = ast.parse(f"({source})", mode="eval").body
+        except (SyntaxError, ValueError, RecursionError):
+            raise FormulaError(f"Cannot read the expression {self.text!r}.") from None
+
+    def _bind(self, match: re.Match[str], facts: Mapping[str, Fact]) -> str:
+        if not match["fact"]:
+            return match["keep"] or "=="
+        name = self._names.setdefault(match[0], f"cell{len(self._names)}")
+        self.cells[name] = locate(facts, match[0])
+        return name
+
+    @property
+    def uses(self) -> list[str]:
+        return list(dict.fromkeys(cells.fact.id for cells in self.cells.values()))
+
+    def value(self) -> Cell:
+        try:
+            value: Cell = self._evaluate(self.tree)
+        except (ArithmeticError, TypeError, ValueError, RecursionError) as error:
+            raise FormulaError(f"Cannot compute {self.text!r}: {error}.") from None
+        if isinstance(value, float) and not math.isfinite(value):
+            raise FormulaError(f"{self.text!r} has no finite value.")
+        return value
+
+    def _evaluate(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(value=int() | float() | str() as value):
+                return value
+            case ast.Name(id=name) if name in self.cells:
+                return self.cells[name].single()
+            case ast.UnaryOp(op=op, operand=operand) if type(op) in _OPERATORS:
+                return _OPERATORS[type(op)](self._evaluate(operand))
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
+                return _OPERATORS[type(op)](self._number(left), self._number(right))
+            case ast.BoolOp(op=op, values=values):
+                return (all if isinstance(op, ast.And) else any)(self._evaluate(value) for value in values)
+            case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in _OPERATORS for op in ops):
+                sides = [self._evaluate(side) for side in (left, *rest)]
+                return all(_OPERATORS[type(op)](*sides[at : at + 2]) for at, op in enumerate(ops))
+            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+                return self._call(name, arguments)
+        raise FormulaError(f"{self.text!r} may use only + - * / **, comparisons, and, or, not and functions.")
+
+    def _number(self, node: ast.expr) -> float:
+        value = self._evaluate(node)
+        if not isinstance(value, int | float):
+            raise TypeError(f"{value!r} is not a number")
+        return value
+
+    def _call(self, name: str, arguments: list[ast.expr]) -> Any:
+        columns = [self.cells.get(node.id) if isinstance(node, ast.Name) else None for node in arguments]
+        if name == "count" and len(columns) == 1 and columns[0]:
+            return len(columns[0].rows)
+        if name in _AGGREGATES:
+            pairs = zip(arguments, columns, strict=True)
+            lists = [cells.values if cells else [self._evaluate(node)] for node, cells in pairs]
+            return _AGGREGATES[name]([value for values in lists for value in values if value is not None])
+        if name in _FUNCTIONS:
+            return _FUNCTIONS[name](*map(self._number, arguments))
+        raise FormulaError(f"Unknown function {name}. Choose from: count, {', '.join(_AGGREGATES | _FUNCTIONS)}.")

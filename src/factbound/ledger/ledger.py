@@ -1,0 +1,166 @@
+"""The facts of one run. The only way in is a formula."""
+
+import re
+import threading
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from factbound.data import Dataset
+from factbound.errors import FormulaError
+from factbound.ledger import scripts, store
+from factbound.ledger.cells import NAME
+from factbound.ledger.compare import same_result
+from factbound.ledger.compute import check_formula, compute
+from factbound.ledger.facts import SURVEY, Computed, Fact, Spec
+from factbound.ledger.wording import check_labels, settle_units
+from factbound.run.files import write_whole
+from factbound.sandbox import Sandbox
+
+_RESERVED = {"and", "or", "not", "if", "author", "assume", "select", "with", "from", "values", "pivot", "unpivot"}
+_MAX_ID = 60
+
+
+class Ledger:
+    """Safe to use from several threads. `facts` is replaced, never changed, and lists a fact after those it uses."""
+
+    def __init__(self, folder: Path, dataset: Dataset, sandbox: Sandbox, facts: Mapping[str, Fact] = {}) -> None:
+        self.folder = folder
+        self.dataset = dataset
+        self.sandbox = sandbox
+        self.facts: Mapping[str, Fact] = dict(facts)
+        self._lock = threading.RLock()
+
+    def record(self, spec: Spec) -> Fact:
+        """Runs and checks a formula, and stores its result. An author may replace a fact of its own."""
+        return self._store(self.try_out(spec, self._readable(spec)))
+
+    def try_out(self, spec: Spec, readable: Mapping[str, Fact]) -> Fact:
+        """What `record` would store, if the formula could read only these facts."""
+        result = compute(spec.formula, self.dataset, readable)
+        if spec.origin != SURVEY:
+            result.warnings = check_formula(spec.formula, result, self.dataset, readable)
+        return self._fact(spec, result)
+
+    def record_script(self, source: str, origin: str) -> tuple[scripts.ScriptRun, dict[str, Fact | FormulaError]]:
+        """Runs a script, and stores each thing that it tracked or gives the reason why not."""
+        run, outcomes = self.try_script(source, origin, self.facts)
+        for name, fact in outcomes.items():
+            try:
+                if isinstance(fact, Fact):
+                    if not set(fact.uses) <= set(self._readable(fact)):
+                        raise FormulaError(f"{name} cannot be computed from itself. Track it under a new id.")
+                    outcomes[name] = self._store(fact, run.products[name].png)
+            except FormulaError as error:
+                outcomes[name] = error
+        return run, outcomes
+
+    def try_script(
+        self, source: str, origin: str, readable: Mapping[str, Fact]
+    ) -> tuple[scripts.ScriptRun, dict[str, Fact | FormulaError]]:
+        run = self.run_script(source, readable)
+        outcomes: dict[str, Fact | FormulaError] = {}
+        if not run.products:
+            return run, outcomes
+        shaken, again = self.run_script(source, readable, shaken=True), self.run_script(source, readable)
+        for name, product in run.products.items():
+            try:
+                if name not in again.products or not same_result(product.result, again.products[name].result):
+                    raise FormulaError("The result differs from run to run. Set seeds, and sort before picking rows.")
+                scripts.check_moves_with_data(product, shaken)
+                outcomes[name] = self._fact(product.spec.model_copy(update={"origin": origin}), product.result)
+            except FormulaError as error:
+                outcomes[name] = error
+        return run, outcomes
+
+    def run_script(self, source: str, readable: Mapping[str, Fact], *, shaken: bool = False) -> scripts.ScriptRun:
+        return scripts.run_script(source, self.sandbox, self.dataset.profile, readable, shaken=shaken)
+
+    def mark(self, changes: Mapping[str, Mapping[str, object]]) -> None:
+        """Notes the outcome of checks, by fact id."""
+        with self._lock:
+            marked = {name: self.facts[name].model_copy(update=update) for name, update in changes.items()}
+            self.facts = {**self.facts, **marked}
+
+    def lineage(self, ids: Iterable[str]) -> list[Fact]:
+        """These facts and all that they rest on, in the ledger's order."""
+        facts, wanted = self.facts, set(ids)
+        for fact in reversed(list(facts.values())):
+            if fact.id in wanted:
+                wanted.update(fact.uses)
+        return [fact for fact in facts.values() if fact.id in wanted]
+
+    def sources(self, fact: Fact) -> tuple[list[str], list[str]]:
+        """The files and the columns behind a fact."""
+        reads = [item.reads for item in (self.lineage([fact.id]) if fact.uses else [fact])]
+        files = [table.source for table in self.dataset.profile.tables if any(table.name in read for read in reads)]
+        columns = [column for read in reads for names in read.values() for column in names]
+        return list(dict.fromkeys(files)), list(dict.fromkeys(columns))
+
+    def save(self) -> None:
+        with self._lock:
+            store.save(self.folder, [(fact, *self.sources(fact)) for fact in self.facts.values()])
+
+    def _dependents(self, fact_id: str) -> list[Fact]:
+        found: dict[str, Fact] = {}
+        for fact in self.facts.values() if fact_id in self.facts else ():
+            if any(name == fact_id or name in found for name in fact.uses):
+                found[fact.id] = fact
+        return list(found.values())
+
+    def _readable(self, spec: Spec) -> Mapping[str, Fact]:
+        """The facts that a formula with this id may read without going round in a circle."""
+        if not re.fullmatch(NAME, spec.id) or len(spec.id) > _MAX_ID or spec.id.lower() in _RESERVED:
+            raise FormulaError(f"{spec.id[:_MAX_ID]!r} cannot be an id. Use a short name of letters, digits and _.")
+        if any(table.name.casefold() == spec.id.casefold() for table in self.dataset.profile.tables):
+            raise FormulaError(f"{spec.id} is the name of a table. Choose another id.")
+        hidden = {spec.id, *(fact.id for fact in self._dependents(spec.id))}
+        return {name: fact for name, fact in self.facts.items() if name not in hidden}
+
+    def _fact(self, spec: Spec, result: Computed) -> Fact:
+        if not (result.rows or result.signature or result.picture) and spec.origin != SURVEY:
+            raise FormulaError("The result has no rows. Check the filters against the data's values.")
+        inputs = [self.facts[name] for name in result.uses]
+        inherited = [name for fact in inputs for name in fact.assumptions]
+        assumptions = [spec.id] if result.kind == "assumption" else list(dict.fromkeys(inherited))
+        fields = {name: getattr(spec, name) for name in Spec.model_fields}
+        fact = Fact(**fields, **dict(result), assumptions=assumptions)
+        if spec.origin != SURVEY:
+            fact.units = settle_units(fact)
+            check_labels(fact, self.dataset.profile, inputs)
+        return fact
+
+    def _store(self, fact: Fact, png: bytes | None = None) -> Fact:
+        with self._lock:
+            twin = next((old for old in self.facts.values() if old.id.casefold() == fact.id.casefold()), fact)
+            if (twin.id, twin.origin) != (fact.id, fact.origin):
+                raise FormulaError(f"The id {twin.id} is taken. Choose another.")
+            dependents = self._dependents(fact.id)
+            facts = {**self._readable(fact), fact.id: fact}
+            for dependent in dependents:
+                facts[dependent.id] = self._recomputed(dependent, facts)
+            self._keep_files(fact, png)
+            self.facts = facts
+        return fact
+
+    def _recomputed(self, stale: Fact, facts: Mapping[str, Fact]) -> Fact:
+        png = None
+        try:
+            if stale.kind != "script":
+                result = compute(stale.formula, self.dataset, facts)
+            elif product := self.run_script(stale.formula, facts).products.get(stale.id):
+                result, png = product.result, product.png
+            else:
+                raise FormulaError("its script no longer gives it.")
+        except FormulaError as error:
+            raise FormulaError(f"The change would break {stale.id}, which reads this fact: {error}") from None
+        assumptions = list(dict.fromkeys(name for used in result.uses for name in facts[used].assumptions))
+        checks = {"replay": "pending"} | ({} if same_result(stale, result) else {"rederivation": "none"})
+        fact = stale.model_copy(update={**dict(result), **checks, "assumptions": assumptions})
+        self._keep_files(fact, png)
+        return fact
+
+    def _keep_files(self, fact: Fact, png: bytes | None) -> None:
+        if fact.picture and png:
+            write_whole(self.folder / fact.picture, png)
+        if fact.signature and fact.kind == "script":
+            store.save_rows(self.folder, fact)

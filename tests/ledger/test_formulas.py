@@ -1,0 +1,174 @@
+import pytest
+from shop import record, shop_ledger
+
+from factbound.errors import FormulaError
+from factbound.ledger import replay, store
+
+
+@pytest.fixture(scope="module")
+def ledger(tmp_path_factory):
+    with shop_ledger(tmp_path_factory.mktemp("shop")) as ledger:
+        record(ledger, "total", "SELECT sum(amount) FROM orders")
+        record(ledger, "by_product", "SELECT product, sum(amount) AS revenue FROM orders GROUP BY 1")
+        record(ledger, "uplift", "assume 0.05", "A modest uplift")
+        yield ledger
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("SELECT sum(amount) / count(*) FROM orders", 3875),
+        ("FROM orders SELECT count(DISTINCT product)", 3),
+        ("SELECT sum(CASE WHEN amount > 2450 THEN 1 ELSE 0 END) FROM orders", 5),
+        ("SELECT avg((amount > 2450)::INT) FROM orders", 0.625),
+        ("SELECT round(quantile_cont(amount, 0.25), 2) FROM orders", 2387.5),
+        ("SELECT max(day) - 6 FROM orders", "2025-05-06"),
+        ("SELECT sum(amount) FROM orders WHERE day > (SELECT max(day) - 7 FROM orders)", 21400),
+        ("SELECT date_diff('day', min(day), max(day)) + 1 FROM orders", 12),
+        ("SELECT sum(amount) / 1000 FROM orders", 31),
+        ("SELECT max(floor(amount / 2500) * 2500) FROM orders", 7500),
+        ("SELECT max(revenue) / $total FROM by_product", 12700 / 31000),
+        ("SELECT product FROM by_product ORDER BY revenue LIMIT 1", "Tea"),
+        ("SELECT product FROM orders GROUP BY 1 ORDER BY count(*) DESC LIMIT 1", "Soup"),
+        ("SELECT sum(amount) FROM orders JOIN products USING (product) WHERE line = 'Food'", 24350),
+        ("SELECT sum(o.qty * p.price) FROM orders o JOIN products p USING (product)", 29600),
+        ("SELECT sum(amount) FROM orders JOIN tags USING (id) WHERE tag = 'promo'", 12800),
+        ("SELECT sum(amount) FILTER (tag = 'gift') FROM orders JOIN tags USING (id)", 10300),
+        ("WITH t AS (SELECT sum(amount) s FROM orders) SELECT sum(amount / s) FROM orders, t", 1),
+        ("SELECT count(*) FROM orders o WHERE EXISTS (FROM tags t WHERE t.id = o.id)", 3),
+        ("SELECT n FROM (SELECT * FROM (SELECT count(*) n FROM orders))", 8),
+        ("by_product[max revenue].revenue / total - 1", 12700 / 31000 - 1),
+        ("sum(by_product[revenue > 10000].revenue)", 24350),
+        ("total * (1 + uplift)", 32550),
+    ],
+)
+def test_sound_formula_gives_its_value(ledger, formula, value):
+    assert record(ledger, "probe", formula).value == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "SELECT product, sum(amount) a, rank() OVER (ORDER BY sum(amount)) r FROM orders GROUP BY ALL",
+        "SELECT CASE WHEN day < '2025-05-08' THEN 1 ELSE 2 END wk, count(*) n FROM orders GROUP BY 1",
+        "SELECT 1 o, 'All' k, count(*) n FROM orders UNION ALL SELECT 2, product, count(*) FROM orders GROUP BY 2",
+        "SELECT tag, sum(amount) a FROM orders JOIN tags USING (id) GROUP BY ALL",
+        "SELECT CASE WHEN amount < 2500 THEN 'under 2,500' ELSE '2,500+' END b, count(*) n FROM orders GROUP BY 1",
+        "SELECT *, revenue / sum(revenue) OVER () AS share FROM by_product ORDER BY share DESC",
+        "SELECT day, amount / lag(amount, 7) OVER (ORDER BY day) - 1 AS growth FROM orders",
+        "SELECT product, size, count(*) n FROM orders GROUP BY GROUPING SETS (product, size)",
+        "SELECT k, v FROM (SELECT sum(qty) a, sum(amount) b FROM orders) UNPIVOT (v FOR k IN (a, b))",
+    ],
+)
+def test_everyday_tables_are_accepted_and_replay(ledger, formula):
+    fact = record(ledger, "probe", formula)
+    assert len(fact.rows) > 1
+    assert replay(ledger, [fact]) == {}
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "SELECT 1234",
+        "SELECT 1234 FROM orders LIMIT 1",
+        "SELECT max(1234) FROM orders",
+        "SELECT 'Tea' FROM orders LIMIT 1",
+        "SELECT '1234'::INT AS n, count(*) c FROM orders",
+        "SELECT sum(amount) * 0 + 1234 FROM orders",
+        "SELECT sum(amount) * 1.17 FROM orders",
+        "SELECT sum(amount) + 1000 FROM orders",
+        "SELECT count(*) / count(*) * 100 FROM orders",
+        "SELECT CASE WHEN count(*) > 0 THEN 1234 END FROM orders",
+        "SELECT greatest(sum(qty), 1234) FROM orders",
+        "WITH t AS (SELECT 1234 AS x FROM orders) SELECT max(x) FROM t",
+        "SELECT (SELECT 1234) FROM orders LIMIT 1",
+        "SELECT count(*) FROM range(1234)",
+        "SELECT x FROM (VALUES (1234)) t(x), orders LIMIT 1",
+        "SELECT sum(amount * x) FROM (VALUES (1.17)) t(x), orders",
+        "SELECT sum(amount) v FROM orders UNION ALL SELECT 1234",
+        "SELECT DATE '2025-01-01' AS d, count(*) n FROM orders",
+        "SELECT 'up 45%' AS note, count(*) n FROM orders",
+        "1234",
+        "total * 1.17",
+        "total - total + 1",
+        "max(total, 99999)",
+    ],
+)
+def test_typed_number_is_turned_back(ledger, formula):
+    with pytest.raises(FormulaError, match=r"assume|states the figure"):
+        record(ledger, "typed", formula)
+    assert "typed" not in ledger.facts
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "SELECT sum(amount) FROM orders JOIN tags USING (id)",
+        "SELECT product, sum(o.amount) FROM orders o LEFT JOIN tags t ON o.id = t.id GROUP BY 1",
+        "WITH j AS (SELECT * FROM orders JOIN tags USING (id)) SELECT sum(amount) FROM j",
+        "SELECT sum(v) FROM (SELECT amount * qty AS v FROM orders JOIN tags USING (id))",
+        "SELECT sum(b.revenue) FROM by_product b JOIN orders USING (product)",
+        "WITH j AS (SELECT id, amount FROM orders), s AS (SELECT sum(amount) a FROM j, tags) SELECT a FROM s",
+    ],
+)
+def test_sum_multiplied_by_a_join_is_turned_back(ledger, formula):
+    with pytest.raises(FormulaError, match="join repeats the rows"):
+        record(ledger, "inflated", formula)
+
+
+def test_join_cannot_be_hidden_in_an_earlier_fact(ledger):
+    record(ledger, "tagged", "SELECT tag, amount FROM orders JOIN tags USING (id)")
+    with pytest.raises(FormulaError, match="join repeats the rows"):
+        record(ledger, "inflated", "SELECT sum(amount) FROM tagged")
+
+
+@pytest.mark.parametrize("mean", ["avg(roas)", "avg(amount / spend)"])
+def test_mean_of_ratios_gets_a_warning_that_names_the_parts(ledger, mean):
+    assert "sum(amount) / sum(spend)" in record(ledger, "probe", f"SELECT {mean} FROM orders").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("formula", "units", "description", "cause"),
+    [
+        ("SELECT sum(amount) * random() FROM orders", {}, "", "same result each time"),
+        ("SELECT count(*) FROM orders WHERE day < now()", {}, "", "same result each time"),
+        ("SELECT 100.0 * sum(spend) / sum(amount) s FROM orders", {"s": "%"}, "", "takes a fraction"),
+        ("SELECT sum(amount) s FROM orders", {"s": "million KRW"}, "", "not a unit"),
+        ("SELECT sum(amount) s FROM orders", {}, "Revenue, up 23%", "states the figure 23%"),
+        ("SELECT sum(amont) FROM orders", {}, "", "amount"),
+        ("SELECT 1; SELECT 2", {}, "", "exactly one SELECT"),
+        ("totl / 2", {}, "", "Nearest: total"),
+        ("__import__('os').getcwd()", {}, "", "Cannot read|no fact|may use only"),
+    ],
+)
+def test_error_says_what_to_change(ledger, formula, units, description, cause):
+    with pytest.raises(FormulaError, match=cause):
+        record(ledger, "wrong", formula, description, **units)
+
+
+def test_what_rests_on_an_assumption_is_a_scenario(ledger):
+    record(ledger, "gain", "total * uplift")
+    assert record(ledger, "probe", "SELECT value / 2 FROM gain").assumptions == ["uplift"]
+    assert ledger.sources(ledger.facts["probe"]) == (["orders.csv"], ["amount"])
+
+
+def test_replacing_a_fact_recomputes_those_that_read_it(ledger):
+    record(ledger, "part", "SELECT sum(qty) FROM orders")
+    record(ledger, "half", "part / 2")
+    record(ledger, "part", "SELECT sum(amount) FROM orders")
+    assert ledger.facts["half"].value == 15500
+    with pytest.raises(FormulaError, match="no fact 'half'"):
+        record(ledger, "part", "half * 2")
+    with pytest.raises(FormulaError, match="is taken"):
+        record(ledger, "part", "total / 2", origin="step 2")
+
+
+def test_long_result_is_a_derived_table_that_later_formulas_read(ledger):
+    record(ledger, "grid", "SELECT a.amount FROM orders a, orders b, orders c, orders d")
+    assert ledger.facts["grid"].value == 8**4
+    assert record(ledger, "probe", "SELECT max(amount) FROM grid").value == 9300
+
+
+def test_saved_ledger_reads_back_the_same(ledger):
+    ledger.save()
+    assert store.load(ledger.folder) == ledger.facts

@@ -1,0 +1,51 @@
+import pytest
+from shop import record, shop_ledger
+
+from factbound import sandbox
+from factbound.errors import FormulaError
+from factbound.ledger import replay
+
+pytestmark = pytest.mark.skipif(bool(sandbox.unavailable()), reason="scripts cannot be confined here")
+
+
+@pytest.fixture(scope="module")
+def ledger(tmp_path_factory):
+    with shop_ledger(tmp_path_factory.mktemp("shop")) as ledger:
+        yield ledger
+
+
+def test_script_facts_are_stored_read_by_sql_and_replayed(ledger):
+    record(ledger, "total", "SELECT sum(amount) FROM orders")
+    source = """
+orders = table("orders")
+track_calculation("shares", orders.groupby("product").amount.sum() / value("total"), "Share of revenue")
+track_calculation("kinds", orders["product"].nunique(), "Number of products")
+plt.plot(orders.amount); save_figure("amounts", "Each order's amount")
+"""
+    _, made = ledger.record_script(source, "step 1")
+    assert made["kinds"].value == 3
+    assert made["shares"].uses == ["total"]
+    assert (ledger.folder / made["amounts"].picture).read_bytes().startswith(b"\x89PNG")
+    assert record(ledger, "top", "SELECT max(amount) FROM shares").value == pytest.approx(12700 / 31000)
+    assert replay(ledger, ledger.facts.values()) == {}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'track_calculation("x", 1234, "Revenue")',
+        'table("orders"); track_calculation("x", 1234, "Revenue")',
+        'table("orders"); track_calculation("x", 42, "Orders")',
+        'track_calculation("x", len(table("orders")) * 0 + 617 * 2, "Revenue")',
+        'track_calculation("x", {"real": table("orders").amount.sum(), "typed": 0.37}, "Revenue")',
+        'table("orders"); track_calculation("x", [{"k": "a", "v": 1200}, {"k": "b", "v": 900}], "Revenue")',
+        'table("orders"); track_calculation("x", pd.DataFrame({"k": ["a", "b"], "v": [41, 59]}), "Orders")',
+        'import time; track_calculation("x", table("orders").amount.sum() * (time.time() % 1), "Revenue")',
+        'table("orders"); plt.bar(["a"], [5]); save_figure("x", "Revenue")',
+        'plt.plot(table("orders").amount); plt.title("Revenue up 45%"); save_figure("x", "Revenue")',
+    ],
+)
+def test_script_cannot_pass_off_a_literal(ledger, source):
+    _, made = ledger.record_script(source, "step 1")
+    assert isinstance(made["x"], FormulaError)
+    assert "x" not in ledger.facts
