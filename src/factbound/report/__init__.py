@@ -1,0 +1,1 @@
+"""The draft, the Auditor, the document model and the writers."""

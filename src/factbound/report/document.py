@@ -18,6 +18,8 @@ class Span:
 
 
 Line = tuple[Span, ...]
+ParagraphStyle = Literal["body", "lead", "note", "warning", "scenario"]
+ItemsStyle = Literal["bullets", "numbers", "actions"]
 
 
 def plain(line: Line) -> str:
@@ -33,13 +35,13 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: Line
-    style: Literal["body", "lead", "note", "warning", "scenario"] = "body"
+    style: ParagraphStyle = "body"
 
 
 @dataclass(frozen=True)
 class Items:
     items: tuple[Line, ...]
-    style: Literal["bullets", "numbers", "actions"] = "bullets"
+    style: ItemsStyle = "bullets"
 
 
 @dataclass(frozen=True)

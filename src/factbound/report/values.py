@@ -1,0 +1,134 @@
+"""How a value is written for a language and a unit."""
+
+import math
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
+from typing import Any
+
+from babel import Locale, dates, lists, numbers
+
+from factbound.catalogue import entries, say
+from factbound.ledger.facts import Cell, is_temporal
+
+STYLES = ("full", "+", "abs", "short", "month", "quarter", "year", "weekday")
+
+_DATE_UNITS = ("short", "month", "quarter", "year", "weekday")
+_PLAIN_UNITS = ("year", "id")
+_HUNDREDTHS = {"%": 100, "pp": 100}
+_SUFFIXED = ("%", "pct", "pp", "x")
+_SMALLEST_P = 0.001
+_COMPACT_FROM = {"full": math.inf, "tile": 1e8}
+_WIDE = Context(prec=400)
+
+
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch("[A-Z]{3}", unit)) and unit in Locale("en").currencies
+
+
+def shows_unit(unit: str) -> bool:
+    """Whether the unit is written with the value. Any other is left to the sentence or the column's header."""
+    return unit in _SUFFIXED or is_currency(unit)
+
+
+def write(cell: Cell, sql_type: str, unit: str, lang: str, style: str = "", digits: int | None = None) -> str:
+    if cell is None:
+        return say(lang, "report.missing")
+    if isinstance(cell, bool):
+        return say(lang, "report.yes" if cell else "report.no")
+    if isinstance(cell, str):
+        return _date(cell, style if style in _DATE_UNITS else unit, lang) if is_temporal(sql_type) else cell
+    if unit in _PLAIN_UNITS:
+        return f"{cell:.0f}"
+    if unit == "p" and cell < _SMALLEST_P:
+        return f"<{_SMALLEST_P}"
+    size = abs(cell) * _HUNDREDTHS.get(unit, 1)
+    compact = size >= _COMPACT_FROM.get(style, 1e6) and digits is None
+    text = _compact(size, lang) if compact else _fixed(size, decimals([cell], unit) if digits is None else digits, lang)
+    is_zero = not re.search("[1-9]", text)
+    sign = "" if is_zero or style == "abs" else "−" if cell < 0 else "+" if style == "+" else ""
+    return sign + _with_unit(text, unit, lang)
+
+
+def decimals(cells: Sequence[Cell], unit: str) -> int:
+    """How many decimals suit these values when they stand together."""
+    sizes = [abs(cell) * _HUNDREDTHS.get(unit, 1) for cell in cells if isinstance(cell, int | float)]
+    largest = max(sizes, default=0)
+    small = min(8, 1 - math.floor(math.log10(largest))) if 0 < largest < 1 else 0
+    if unit in ("%", "pct", "pp"):
+        all_but_whole = 99.95 <= largest < 100
+        return 2 if all_but_whole else max(1, small if largest < 0.1 else 1)
+    if unit in ("x", "p"):
+        return max(2, small) if largest < 100 else 0
+    if all(float(size).is_integer() for size in sizes) or largest >= 1000:
+        return 0
+    if is_currency(unit):
+        return max(numbers.get_currency_precision(unit), small) if largest >= 10 else max(2, small)
+    return 1 if largest >= 100 else max(2, small)
+
+
+def exact(cell: Cell, sql_type: str, unit: str, lang: str) -> str:
+    """With more digits than the body shows, for the evidence."""
+    if not isinstance(cell, float) or unit == "p":
+        return f"{cell:.3g}" if isinstance(cell, float) else write(cell, sql_type, unit, lang, "full")
+    scaled = cell * _HUNDREDTHS.get(unit, 1)
+    digits = 0 if scaled.is_integer() else 2 if abs(scaled) >= 10 or unit in _HUNDREDTHS else 4
+    return write(cell, sql_type, unit, lang, "full", max(digits, decimals([cell], unit)))
+
+
+def join(names: Sequence[str], lang: str) -> str:
+    return ", ".join(names) if entries(lang, "report")["lists_by_comma"] else lists.format_list(names, locale=lang)
+
+
+def magnitude(largest: float, lang: str) -> tuple[float, str]:
+    """The divisor and its word for an axis that reaches this far."""
+    steps = [(float(size), str(word)) for size, word in entries(lang, "report")["axis_steps"] if largest >= size * 2]
+    return steps[-1] if steps else (1, "")
+
+
+def unit_name(unit: str, lang: str) -> str:
+    own = entries(lang, "report")["unit_names"]
+    return str(own.get(unit, "" if unit in (*_PLAIN_UNITS, *_DATE_UNITS, "p", "count") else unit))
+
+
+def _fixed(size: float, digits: int, lang: str) -> str:
+    rounded = Decimal(f"{size:.15g}" if isinstance(size, float) else size)
+    rounded = rounded.quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP, _WIDE)
+    return f"{rounded:,f}".translate(_separators(lang))
+
+
+@cache
+def _separators(lang: str) -> dict[int, str]:
+    return {ord(","): numbers.get_group_symbol(lang), ord("."): numbers.get_decimal_symbol(lang)}
+
+
+def _compact(size: float, lang: str) -> str:
+    """At least three significant digits, with the language's word for the magnitude."""
+    steps = entries(lang, "report")["number_steps"]
+    step, word = [pair for pair in steps if float(f"{size:.4g}") >= pair[0]][-1]
+    scaled = size / step
+    return _fixed(scaled, 0 if scaled >= 100 else 1 if scaled >= 10 else 2, lang) + str(word)
+
+
+def _with_unit(text: str, unit: str, lang: str) -> str:
+    words: dict[str, Any] = entries(lang, "report")
+    if unit in _SUFFIXED:
+        return text + str(words["suffixes"][unit])
+    if not is_currency(unit):
+        return text
+    if unit in words["currency_words"]:
+        return text + ("" if text[-1].isdigit() else "\u00a0") + str(words["currency_words"][unit])
+    symbol = numbers.get_currency_symbol(unit, lang)
+    return symbol + ("\u00a0" if symbol[-1].isalpha() else "") + text
+
+
+def _date(text: str, unit: str, lang: str) -> str:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return text
+    has_time = moment.time() != datetime.min.time()
+    form = unit if unit in _DATE_UNITS else "time" if has_time else "day"
+    return dates.format_datetime(moment, entries(lang, "report")["dates"][form], locale=lang)
