@@ -1,0 +1,48 @@
+"""`ask`: one agent that answers questions through the same ledger and Auditor as a report."""
+
+import asyncio
+
+from factbound.errors import FormulaError
+from factbound.ledger import replay
+from factbound.reports.compile import Rejected, audited_blocks
+from factbound.team import roles
+from factbound.team.agent import Done, Member
+from factbound.team.lookup import look_tool
+from factbound.team.outlines import tables_outline
+from factbound.team.recording import NewFact, Recorder
+from factbound.team.reporting import turned_back
+from factbound.team.text import sections
+from factbound.team.workspace import Workspace
+
+_TABLES = 2_500
+
+
+class Answering:
+    def __init__(self, work: Workspace) -> None:
+        self._work = work
+        self._member = Member(work, roles.ANALYST, "analyst")
+        self._recorder = Recorder(work, self._member, "analyst")
+        self._member.equip([self.answer, look_tool(work)])
+        self._has_seen_data = False
+
+    async def ask(self, question: str) -> str:
+        """A draft of the answer that the Auditor has passed. Earlier questions stay in the agent's context."""
+        profile = self._work.ledger.dataset.profile
+        tables = "" if self._has_seen_data else tables_outline(profile, self._work.share(_TABLES), question)
+        self._has_seen_data = True
+        return await self._member.run(sections(data=tables, question=question), insist="Call `answer`.")
+
+    async def answer(self, facts: list[NewFact] = [], text: str = "") -> str | Done:  # noqa: B006
+        """Record `facts`, then answer with `text`, which cites them. Leave out `text` to see their values first."""
+        ledger = self._work.ledger
+        stored, refused = self._recorder.summary(await self._recorder.store(facts))
+        if refused:
+            raise FormulaError(f"{stored}\n{refused}".strip())
+        if not text.strip() or "\nWarning on " in stored:
+            return stored or "Nothing was recorded."
+        await asyncio.to_thread(replay, ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
+        try:
+            audited_blocks(text, ledger, self._work.brief)
+        except Rejected as rejection:
+            raise FormulaError(f"{stored}\n{turned_back(self._work, text, rejection)}".strip()) from None
+        return Done(text)

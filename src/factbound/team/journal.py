@@ -1,0 +1,39 @@
+"""Everything that came from outside the program: models' replies and a person's decisions.
+
+A resumed run does its work again from the start and takes these from here, so no finished call is repeated.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from strands.types.session import decode_bytes_values, encode_bytes_values
+
+from factbound.run.files import write_whole
+
+T = TypeVar("T")
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, key: str) -> Any:
+        path = self._path(key)
+        return decode_bytes_values(json.loads(path.read_bytes())) if path.exists() else None
+
+    def put(self, key: str, value: object) -> None:
+        write_whole(self._path(key), json.dumps(encode_bytes_values(value)))
+
+    def remember(self, key: str, decide: Callable[[], T]) -> T:
+        """What was decided the first time that the run came here."""
+        if not self._path(key).exists():
+            self.put(key, decide())
+        decided: T = self.get(key)
+        return decided
+
+    def _path(self, key: str) -> Path:
+        name = key if key.isascii() else hashlib.sha256(key.encode()).hexdigest()[:24]
+        return self._folder / f"{name}.json"

@@ -1,0 +1,87 @@
+"""From the request to an approved plan: the Coordinator, the Planner and the person who reviews."""
+
+import time
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+from pydantic import BaseModel
+
+from factbound import sandbox
+from factbound.catalogue import say
+from factbound.errors import FormulaError
+from factbound.run.review import MAX_CHANGES, Proposal, Reviewer, WaitingForReview
+from factbound.team import roles
+from factbound.team.agent import Done, Member
+from factbound.team.lookup import look_tool
+from factbound.team.outlines import tables_outline
+from factbound.team.state import Plan, Step
+from factbound.team.text import fence, one_line, sections
+from factbound.team.workspace import Workspace
+
+MAX_STEPS = 40
+_HANDED_OFF = "handed off"
+_TABLES = 2_000
+
+
+class NewStep(BaseModel):
+    task: str
+    after: list[int] = []
+
+
+async def small_talk(work: Workspace) -> str | None:
+    """The Coordinator's own answer, or None if the request is work for the team."""
+
+    async def hand_off() -> Done:
+        """Pass the request to the analysts."""
+        return Done(_HANDED_OFF)
+
+    names = one_line(", ".join(table.name for table in work.ledger.dataset.profile.tables), 200)
+    coordinator = Member(work, roles.COORDINATOR, "coordinator").equip([hand_off])
+    answer = await coordinator.run(sections(tables=fence(names), message=work.brief.request))
+    # Its words pass no Auditor, so an answer with a figure in it is taken as a sign of real work.
+    return None if answer == _HANDED_OFF or any(char.isdigit() for char in answer) else answer
+
+
+def agree_on_plan(work: Workspace, reviewer: Reviewer, wait: Callable[[Coroutine[Any, Any, str]], str]) -> None:
+    """Runs in the caller's thread, where a person can be asked; `wait` runs an agent to its end."""
+
+    async def plan(steps: list[NewStep]) -> Done:
+        """Propose the whole plan. Steps count from 1; `after` lists earlier steps whose facts a step reads."""
+        work.state.plan = _plan(steps)
+        return Done()
+
+    planner = Member(work, roles.PLANNER, "planner").equip([plan, look_tool(work)])
+    message = sections(
+        request=work.brief.request,
+        language=say(work.brief.lang, "team.language"),
+        data=tables_outline(work.ledger.dataset.profile, work.share(_TABLES), work.brief.request),
+        already_found=fence(work.digest) if work.digest else "",
+        limits="Python is not available here: plan for SQL alone." if sandbox.unavailable() else "",
+    )
+    for changes_made in range(MAX_CHANGES + 1):
+        wait(planner.run(message, insist="Call `plan`."))
+        work.show_plan()
+        changes = work.journal.remember(f"review.{changes_made}", partial(_review, work, reviewer, changes_made))
+        if not changes:
+            return
+        message = sections(changes_that_the_user_wants=changes)
+
+
+def _review(work: Workspace, reviewer: Reviewer, changes_made: int) -> str:
+    names, started = work.ledger.dataset.pseudonyms, time.monotonic()
+    steps = [names.reveal(text) for text, _ in work.state.plan.items()]
+    changes = reviewer(Proposal(steps, MAX_CHANGES - changes_made))
+    work.gateway.budget.wait_out(time.monotonic() - started)
+    if changes is None or (changes and changes_made == MAX_CHANGES):
+        raise WaitingForReview
+    return names.hide(changes)
+
+
+def _plan(steps: list[NewStep]) -> Plan:
+    if len(steps) > MAX_STEPS:
+        raise FormulaError(f"A plan has at most {MAX_STEPS} steps.")
+    for number, step in enumerate(steps, 1):
+        if not step.task.strip() or any(not 1 <= earlier < number for earlier in step.after):
+            raise FormulaError(f"Step {number} needs a task, and its `after` may list only earlier steps.")
+    return Plan([Step(number, step.task.strip(), sorted(set(step.after))) for number, step in enumerate(steps, 1)])

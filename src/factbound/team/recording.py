@@ -1,0 +1,117 @@
+"""The tools through which an agent's formulas and scripts reach the ledger."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel
+
+from factbound import sandbox
+from factbound.errors import FormulaError
+from factbound.ledger import Fact, Importance, Spec
+from factbound.run.files import write_whole
+from factbound.team.agent import Done, Member, Tool
+from factbound.team.outlines import facts_outline
+from factbound.team.replies import reply
+from factbound.team.text import fence, one_line
+from factbound.team.workspace import Workspace
+
+OUTPUT_SHOWN = 500
+_PREVIEW = 900
+_ERROR = 400
+
+
+class NewFact(BaseModel):
+    id: str
+    about: str
+    formula: str
+    units: dict[str, str] = {}
+    importance: Importance = "medium"
+
+
+class Edit(BaseModel):
+    old: str
+    new: str
+
+
+def edited(text: str, edits: list[Edit]) -> str:
+    for edit in edits:
+        if (count := text.count(edit.old)) != 1:
+            raise FormulaError(f"{one_line(edit.old, 60)!r} occurs {count} times, not once. No edit was made.")
+        text = text.replace(edit.old, edit.new)
+    return text
+
+
+@dataclass
+class Recorder:
+    work: Workspace
+    member: Member
+    origin: str
+    recorded: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    _source: str = ""
+    _script_calls: list[str] = field(default_factory=list)
+
+    def tools(self) -> list[Tool]:
+        return [self.record] if sandbox.unavailable() else [self.record, self.script]
+
+    async def record(self, facts: list[NewFact], done: bool = False) -> str | Done:
+        """Run formulas, in order, and store the results as facts. Reuse an id to replace your fact."""
+        return self._outcome(await self.store(facts), "", done)
+
+    async def store(self, facts: list[NewFact]) -> dict[str, Fact | FormulaError]:
+        outcomes: dict[str, Fact | FormulaError] = {}
+        for new in facts:
+            spec = Spec(description=new.about, origin=self.origin, **new.model_dump(exclude={"about"}))
+            try:
+                self.work.claim(new.id, self.origin)
+                outcomes[new.id] = await asyncio.to_thread(self.work.ledger.record, spec)
+            except FormulaError as error:
+                outcomes[new.id] = error
+        return outcomes
+
+    async def script(self, source: str = "", edits: list[Edit] = [], done: bool = False) -> str | Done:  # noqa: B006
+        """Run a Python script, or your last one again with edits."""
+        if source.startswith("# saved as") or not (source or (edits and self._source)):
+            raise FormulaError("Give the script's source, or edits to your last script.")
+        self._source = edited(source or self._source, edits)
+        self._script_calls = [*([] if source else self._script_calls), self.member.call_id]
+        file = f"code/{self.member.name}-{len(self.files) + 1}.py"
+        self.files.append(file)
+        write_whole(self.work.folder / file, self._source)
+        run, outcomes = await asyncio.to_thread(
+            self.work.ledger.record_script, self._source, self.origin, self.work.claim
+        )
+        output = self._output(run.output, file)
+        if run.error:
+            raise FormulaError(f"{fence(one_line(run.error, _ERROR))}\n{output}Fix it with `edits`.")
+        if not any(isinstance(outcome, FormulaError) for outcome in outcomes.values()):
+            self.member.context.saved.update(dict.fromkeys(self._script_calls, file))
+        return self._outcome(outcomes, output, done)
+
+    def _output(self, output: str, script_file: str) -> str:
+        if len(output) <= OUTPUT_SHOWN:
+            return f"{fence(output.strip())}\n" if output.strip() else ""
+        file = script_file.removesuffix(".py") + ".out"
+        write_whole(self.work.folder / file, output)
+        return f"{fence(output[:OUTPUT_SHOWN])}\nThe rest of the output is in {file}.\n"
+
+    def summary(self, outcomes: dict[str, Fact | FormulaError]) -> tuple[str, str]:
+        """What was stored, with any warnings, and what was turned back."""
+        stored = [outcome for outcome in outcomes.values() if isinstance(outcome, Fact)]
+        self.recorded += [fact.id for fact in stored if fact.id not in self.recorded]
+        self.work.ledger.save()
+        warnings = [f"Warning on {fact.id}: {warning}" for fact in stored for warning in fact.warnings]
+        shown = "\n".join([facts_outline(stored, self.work.share(_PREVIEW), described=False), *warnings]).strip()
+        errors = [
+            f"{name}: {one_line(error, _ERROR)}" for name, error in outcomes.items() if isinstance(error, Exception)
+        ]
+        return shown, "Not stored, so send only these again:\n" + fence("\n".join(errors)) if errors else ""
+
+    def _outcome(self, outcomes: dict[str, Fact | FormulaError], output: str, done: bool) -> str | Done:
+        shown, refused = self.summary(outcomes)
+        if refused:
+            raise FormulaError(f"{output}{shown}\n{refused}".strip())
+        warned = any(fact.warnings for fact in outcomes.values() if isinstance(fact, Fact))
+        if done and self.recorded and not warned:
+            return Done(reply("SUCCESS", f"recorded {', '.join(self.recorded)}", files=", ".join(self.files)))
+        return f"{output}{shown}".strip() or "Nothing was printed or recorded."

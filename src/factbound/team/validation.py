@@ -1,0 +1,100 @@
+"""Has facts re-derived, sends each disagreement back to a Coder once, and marks the outcome in the ledger."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from factbound.ledger import Fact
+from factbound.team import roles
+from factbound.team.agreement import agree, needs_validation, scope
+from factbound.team.coding import code
+from factbound.team.outlines import fact_text
+from factbound.team.replies import reply
+from factbound.team.text import clip, fence
+from factbound.team.validator import rederive
+from factbound.team.workspace import Workspace, all_of
+
+BATCH = 4
+LARGEST_BATCH = 10
+_DISPUTES = 3_000
+_ROWS_SHOWN = 6
+
+
+def _in_order(facts: Iterable[Fact]) -> list[Fact]:
+    """By author, whichever step happened to finish first, so that a resumed run forms the same batches."""
+    return sorted(facts, key=lambda fact: (len(fact.origin), fact.origin, fact.id))
+
+
+class Validation:
+    def __init__(self, work: Workspace) -> None:
+        self._work = work
+        self._rounds = count(1)
+        self._seen: dict[str, tuple[str, str, object]] = {}
+
+    async def before_drafting(self) -> str:
+        chosen = scope(_in_order(self._work.ledger.facts.values()))
+        await self.check(chosen)
+        facts = [self._work.ledger.facts[fact.id] for fact in chosen]
+        agreed = sum(fact.rederivation == "agreed" for fact in facts)
+        disputed = ", ".join(fact.id for fact in facts if fact.rederivation == "disputed")
+        insight = f"Still disputed, so not citable: {disputed}." if disputed else ""
+        answer = reply("PARTIAL_SUCCESS" if disputed else "SUCCESS", f"re-derived {agreed} of {len(facts)}", insight)
+        return self._work.file_reply(roles.VALIDATOR, "validator", "validation", answer)
+
+    async def check(self, facts: Iterable[Fact]) -> None:
+        """Checks those of the facts that need it and have not been checked as they now stand."""
+        due = [fact for fact in _in_order(facts) if needs_validation(fact) and self._is_new(fact)]
+        if not due:
+            return
+        name = f"{next(self._rounds)}"
+        size = min(LARGEST_BATCH, max(BATCH, -(-len(due) // self._work.models.parallel)))
+        size = -(-len(due) // -(-len(due) // size))  # even batches, since the longest sets the time
+        batches = [due[start : start + size] for start in range(0, len(due), size)]
+        jobs = (rederive(self._work, f"validator-{name}-{at}", batch) for at, batch in enumerate(batches, 1))
+        seconds = {fact_id: second for found in await all_of(jobs) for fact_id, second in found.items()}
+        disputed = self._judge(seconds)
+        origins = dict.fromkeys(fact.origin for fact in disputed)
+        await all_of(
+            self._settle(f"{name}-{origin.replace(' ', '-')}", [f for f in disputed if f.origin == origin], seconds)
+            for origin in origins
+        )
+        self._seen.update({fact.id: _state(self._work.ledger.facts[fact.id]) for fact in due})
+        self._work.ledger.save()
+
+    def _is_new(self, fact: Fact) -> bool:
+        return self._seen.get(fact.id) != _state(fact) or (fact.rederivation == "none" and bool(fact.second_formula))
+
+    def _judge(self, seconds: dict[str, Fact]) -> list[Fact]:
+        """Marks each fact as agreed or disputed, and returns the disputed."""
+        ledger = self._work.ledger
+        agreed = {name for name, second in seconds.items() if agree(ledger.facts[name], second, ledger.dataset.profile)}
+        ledger.mark(
+            {
+                name: {"rederivation": "agreed" if name in agreed else "disputed", "second_formula": second.formula}
+                for name, second in seconds.items()
+            }
+        )
+        return _in_order(ledger.facts[name] for name in seconds if name not in agreed)
+
+    async def _settle(self, name: str, disputed: list[Fact], seconds: dict[str, Fact]) -> None:
+        work, budget = self._work, self._work.share(_DISPUTES) // len(disputed)
+        cases = "\n\n".join(_case(fact, seconds[fact.id], budget) for fact in disputed)
+        await code(work, f"coder-{name}", disputed[0].origin, roles.prompt("dispute"), disputed_facts=fence(cases))
+        before = {fact.id: _state(fact) for fact in disputed}
+        # A fact that the Coder left as it was stays disputed: asking again until someone agrees would prove nothing.
+        changed = [
+            fact for fact in self._judge({f.id: seconds[f.id] for f in disputed}) if _state(fact) != before[fact.id]
+        ]
+        if changed:
+            self._judge(await rederive(work, f"validator-{name}", changed))
+
+
+def _state(fact: Fact) -> tuple[str, str, object]:
+    return fact.description, fact.formula, fact.units
+
+
+def _case(fact: Fact, second: Fact, budget: int) -> str:
+    def side(whose: str, shown: Fact) -> str:
+        result = fact_text(shown, _ROWS_SHOWN, described=shown is fact)
+        return f"{whose} formula: {clip(shown.formula, budget // 3)}\n{clip(result, budget // 6)}"
+
+    return side("Your", fact) + "\n" + side("The Validator's", second)

@@ -1,0 +1,99 @@
+"""One Validator: it writes its own formula for each fact in a batch, and sees neither theirs nor any value."""
+
+import asyncio
+from collections.abc import Mapping
+
+from factbound import sandbox
+from factbound.errors import FormulaError
+from factbound.ledger import Fact, Spec
+from factbound.ledger.compute import typed_labels
+from factbound.team import roles
+from factbound.team.agent import Done, Member, Unfinished
+from factbound.team.lookup import look_tool
+from factbound.team.outlines import fact_columns, tables_outline
+from factbound.team.text import fence, one_line, sections
+from factbound.team.workspace import Workspace
+
+_ORIGIN = "validator"
+_TABLES = 1_500
+_LABELS = 20
+
+
+async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, Fact]:
+    """The Validator's own results, by fact id. A fact that it could not derive is left out."""
+    results: dict[str, Fact] = {}
+    pending = {fact.id: fact for fact in batch}
+
+    async def derive(formulas: dict[str, str] = {}, script: str = "", unclear: list[str] = []) -> Done:  # noqa: B006
+        """Give your formula for each fact id. `unclear` lists those that their descriptions do not define."""
+        outcomes = await asyncio.to_thread(_attempt, work, pending, formulas, script)
+        results.update({fact_id: fact for fact_id, fact in outcomes.items() if isinstance(fact, Fact)})
+        for fact_id in [*results, *unclear]:
+            pending.pop(fact_id, None)
+        if pending:
+            faults = [f"{fact_id}: {one_line(outcomes.get(fact_id, 'no formula yet'), 400)}" for fact_id in pending]
+            raise FormulaError("Send only these again:\n" + fence("\n".join(faults)))
+        return Done()
+
+    by_script = not sandbox.unavailable() and any(fact.kind == "script" for fact in batch)
+    about = " ".join(f"{fact.description} {' '.join(fact.reads)}" for fact in batch)
+    tables = tables_outline(work.ledger.dataset.profile, work.share(_TABLES), about)
+    tools = [derive, look_tool(work, tables_only=True)] if "`look`" in tables else [derive]
+    validator = Member(work, roles.VALIDATOR, name).equip(tools, roles.prompt("scripts") if by_script else "")
+    inputs = {used.id: used for fact in batch for used in _inputs(work, fact).values() if used.id not in pending}
+    brief = sections(
+        data=tables,
+        inputs=fence("\n".join(map(_described, inputs.values()))) if inputs else "",
+        facts_to_derive=fence("\n".join(_task(work, fact) for fact in batch)),
+    )
+    async with work.seats:
+        try:
+            await validator.run(brief)
+        except Unfinished:
+            return results
+    return results
+
+
+def _inputs(work: Workspace, fact: Fact) -> Mapping[str, Fact]:
+    """Only what the fact itself was built from, so that it can never be compared with itself."""
+    return {used.id: used for used in work.ledger.lineage(fact.uses)}
+
+
+def _described(fact: Fact) -> str:
+    return f"{fact.id}: {fact.description}\n  columns: {fact_columns(fact)}"
+
+
+def _task(work: Workspace, fact: Fact) -> str:
+    labels = typed_labels(fact.formula, fact)
+    lines = [f"  labels in {column}: {'|'.join(texts[:_LABELS])}" for column, texts in labels.items() if len(texts) > 1]
+    inputs = [f"  may read: {', '.join(_inputs(work, fact))}"] if fact.uses else []
+    return "\n".join([_described(fact), *lines, *inputs])
+
+
+def _attempt(
+    work: Workspace, pending: dict[str, Fact], formulas: dict[str, str], script: str
+) -> dict[str, Fact | FormulaError]:
+    outcomes = _by_script(work, pending, script) if script and not sandbox.unavailable() else {}
+    for fact_id in pending.keys() & formulas.keys():
+        spec = Spec(id=fact_id, description="", formula=formulas[fact_id], origin=_ORIGIN)
+        try:
+            outcomes[fact_id] = work.ledger.try_out(spec, _inputs(work, pending[fact_id]))
+        except FormulaError as error:
+            outcomes[fact_id] = error
+    for fact_id, second in outcomes.items():
+        wanted = pending[fact_id].columns
+        if isinstance(second, Fact) and second.kind == "assumption":
+            outcomes[fact_id] = FormulaError("Compute it from the data.")
+        elif isinstance(second, Fact) and len(second.columns) != len(wanted):
+            outcomes[fact_id] = FormulaError(f"Return exactly these columns: {', '.join(wanted)}.")
+    return outcomes
+
+
+def _by_script(work: Workspace, pending: dict[str, Fact], script: str) -> dict[str, Fact | FormulaError]:
+    inputs = {name: used for fact in pending.values() for name, used in _inputs(work, fact).items()}
+    # The script's output is never shown, and it cannot read a fact that it is to derive.
+    readable = {name: used for name, used in inputs.items() if name not in pending}
+    run, outcomes = work.ledger.try_script(script, _ORIGIN, readable)
+    if run.error:
+        return dict.fromkeys(pending, FormulaError(run.error))
+    return {fact_id: outcome for fact_id, outcome in outcomes.items() if fact_id in pending}
