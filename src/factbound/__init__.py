@@ -1,0 +1,47 @@
+"""A data analyst whose every figure is computed by code and can be computed again.
+
+Each command is a function here. They load when first used, which keeps the command line quick to start.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from factbound.errors import FactboundError, InputError
+
+if TYPE_CHECKING:
+    from factbound.api.checking import render, verify
+    from factbound.api.questions import ask, conversation
+    from factbound.api.running import report, resume, sent
+    from factbound.api.tables import exec, profile, sql
+    from factbound.team.skill_library import skills
+
+_HOMES = {
+    "api.checking": ("render", "verify"),
+    "api.questions": ("ask", "conversation"),
+    "api.running": ("report", "resume", "sent"),
+    "api.tables": ("exec", "profile", "sql"),
+    "team.skill_library": ("skills",),
+}
+
+__all__ = [
+    "FactboundError",
+    "InputError",
+    "ask",
+    "conversation",
+    "exec",
+    "profile",
+    "render",
+    "report",
+    "resume",
+    "sent",
+    "skills",
+    "sql",
+    "verify",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"factbound.{home}"), name)
+    raise AttributeError(f"module 'factbound' has no attribute {name!r}")

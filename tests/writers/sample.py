@@ -8,7 +8,7 @@ import zlib
 from datetime import date, timedelta
 from typing import get_args
 
-from factbound.report.document import (
+from factbound.reports.document import (
     Chart,
     ChartKind,
     Document,

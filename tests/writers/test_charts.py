@@ -4,11 +4,11 @@ import pytest
 from lxml import etree
 from writers.sample import awkward_charts, chart, charts, series
 
-from factbound.report.writers import palette, text
-from factbound.report.writers.charts.axis import round_axis
-from factbound.report.writers.charts.geometry import Box
-from factbound.report.writers.charts.layout import lay_out
-from factbound.report.writers.charts.svg import svg
+from factbound.reports.writers import palette, text
+from factbound.reports.writers.charts.axis import round_axis
+from factbound.reports.writers.charts.geometry import Box
+from factbound.reports.writers.charts.layout import lay_out
+from factbound.reports.writers.charts.svg import svg
 
 CHARTS = [*charts("en"), *charts("ko"), *awkward_charts()]
 

@@ -1,7 +1,7 @@
 import pytest
 from writers.sample import line
 
-from factbound.report.writers.citations import Mark, marked_at_end, marked_in_place
+from factbound.reports.writers.citations import Mark, marked_at_end, marked_in_place
 
 
 def shown(parts):

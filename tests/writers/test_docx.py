@@ -11,8 +11,8 @@ from writers.sample import HOSTILE, chart, hostile_report, line, report, series
 
 from factbound.catalogue import entries
 from factbound.errors import InputError
-from factbound.report.document import Chart, Heading, Items, KeyFigures, Paragraph, Table, plain
-from factbound.report.writers import docx_figures, write
+from factbound.reports.document import Chart, Heading, Items, KeyFigures, Paragraph, Table, plain
+from factbound.reports.writers import docx_figures, write
 
 REPORT = report("en")
 DATA = write(REPORT, "docx")

@@ -4,8 +4,8 @@ from lxml import html
 from writers.reading import needs
 from writers.sample import HOSTILE, hostile_report, report
 
-from factbound.report.document import Chart
-from factbound.report.writers import write
+from factbound.reports.document import Chart
+from factbound.reports.writers import write
 
 CHROMIUM_FLAGS = (
     "--headless --no-sandbox --disable-gpu --disable-background-networking --disable-component-update --disable-sync "

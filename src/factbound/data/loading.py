@@ -37,8 +37,12 @@ def load(
     *,
     pseudonymise: bool = True,
     key: bytes | None = None,
+    like: Profile | None = None,
 ) -> Dataset:
-    """Read files and folders into `folder`, which is not touched unless all of them can be read."""
+    """Read files and folders into `folder`, which is not touched unless all of them can be read.
+
+    Tables take the names of their counterparts in `like`, so that an earlier run's formulas find them.
+    """
     files = find_files(sources, READERS)
     key = key or secrets.token_bytes(32)
     with tempfile.TemporaryDirectory(prefix="factbound-") as name:
@@ -46,7 +50,7 @@ def load(
         with connect(spill=scratch / "spill") as con:
             work = Workspace(con, scratch, options)
             staged = _named(work, [table for file in files for table in _read(work, file)])
-            tables = _publish(work, staged, key if pseudonymise else None)
+            tables = _publish(work, _renamed(staged, like) if like else staged, key if pseudonymise else None)
         if unread := unread_files(sources, files):
             tables[0].notes.append(note("files_left_out", files=listed(unread)))
         (scratch / KEY_FILE).write_bytes(key)
@@ -80,6 +84,22 @@ def _named(work: Workspace, tables: list[Staged]) -> dict[str, Staged]:
         for o in (staged.origin for staged in tables)
     )
     return dict(zip(distinct_names(names), tables, strict=True))
+
+
+def _renamed(tables: dict[str, Staged], like: Profile) -> dict[str, Staged]:
+    """A table under a new name stands for the missing one with which it shares most columns."""
+    missing = {
+        table.name: {column.name for column in table.columns} for table in like.tables if table.name not in tables
+    }
+    known = {table.name for table in like.tables}
+    renamed = {}
+    for name, staged in tables.items():
+        shared = {old: len(columns.intersection(h.name for h in staged.headings)) for old, columns in missing.items()}
+        if name not in known and any(shared.values()):
+            name = max(shared, key=shared.__getitem__)
+            del missing[name]
+        renamed[name] = staged
+    return renamed
 
 
 def _publish(work: Workspace, tables: dict[str, Staged], key: bytes | None) -> list[Table]:

@@ -55,3 +55,12 @@ class Source(BaseModel):
 class Profile(BaseModel):
     tables: list[Table]
     sources: list[Source]
+
+    def public(self) -> dict[str, object]:
+        """The form that `profile --json` prints."""
+        hidden = {"digest": True, "columns": {"__all__": {"values"}}}
+        tables = [
+            {**table.model_dump(exclude=hidden, exclude_none=True), "notes": [note.text() for note in table.notes]}  # type: ignore[arg-type]
+            for table in self.tables
+        ]
+        return {"tables": tables}

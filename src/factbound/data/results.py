@@ -24,6 +24,11 @@ class Result:
     rows: list[tuple[Any, ...]]
     truncated: bool
 
+    def records(self) -> list[dict[str, Any]]:
+        """Row objects. A repeated column name gets its place added, so that no value is lost."""
+        names = [f"{name}_{at}" if name in self.columns[: at - 1] else name for at, name in enumerate(self.columns, 1)]
+        return [dict(zip(names, row, strict=True)) for row in self.rows]
+
 
 def fetch(con: Connection, sql: str, max_rows: int) -> Result:
     relation = con.sql(sql)

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from factbound.data import Dataset
@@ -41,12 +41,15 @@ class Ledger:
             result.warnings = check_formula(spec.formula, result, self.dataset, readable)
         return self._fact(spec, result)
 
-    def record_script(self, source: str, origin: str) -> tuple[scripts.ScriptRun, dict[str, Fact | FormulaError]]:
+    def record_script(
+        self, source: str, origin: str, claim: Callable[[str, str], None] = lambda *_: None
+    ) -> tuple[scripts.ScriptRun, dict[str, Fact | FormulaError]]:
         """Runs a script, and stores each thing that it tracked or gives the reason why not."""
         run, outcomes = self.try_script(source, origin, self.facts)
         for name, fact in outcomes.items():
             try:
                 if isinstance(fact, Fact):
+                    claim(name, origin)
                     if not set(fact.uses) <= set(self._readable(fact)):
                         raise FormulaError(f"{name} cannot be computed from itself. Track it under a new id.")
                     outcomes[name] = self._store(fact, run.products[name].png)

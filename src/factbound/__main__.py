@@ -1,0 +1,5 @@
+"""`python -m factbound`"""
+
+from factbound.cli import main
+
+main()

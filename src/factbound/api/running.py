@@ -1,0 +1,163 @@
+"""`report` and `resume`: the main job, from data to documents."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Unpack
+
+from factbound import sandbox
+from factbound.api import options as given
+from factbound.api.opening import open_ledger
+from factbound.api.options import Analysing, Data, Location, Modelling
+from factbound.catalogue import say
+from factbound.data import Dataset, load
+from factbound.errors import FactboundError
+from factbound.ledger import Ledger
+from factbound.reports.compile import Brief
+from factbound.reports.publish import DRAFT, document_path, publish
+from factbound.run.events import Ended, Events, Listener, Notice, Stage, Status
+from factbound.run.files import write_whole
+from factbound.run.folder import EVENTS, SENT, Record, claimed, fresh_folder, locked
+from factbound.run.review import Reviewer, WaitingForReview
+from factbound.run.settings import NO_MODEL, Settings
+from factbound.run.usage import Usage
+from factbound.survey import survey
+
+DEFAULT_FORMATS = ("docx", "html")
+DEFAULT_PARENT = Path("runs")
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    status: Status
+    """done; waiting, for plan review; or answered, where the request was only small talk."""
+    documents: list[Path] = field(default_factory=list)
+    answer: str = ""
+
+    @property
+    def usage(self) -> Usage:
+        return Usage.read(self.folder)
+
+
+def report(
+    data: Data,
+    request: str = "",
+    *,
+    out: Location | None = None,
+    lang: str | None = None,
+    formats: Sequence[str] = DEFAULT_FORMATS,
+    yes: bool = False,
+    review: Reviewer | None = None,
+    on_event: Listener | None = None,
+    **options: Unpack[Analysing],
+) -> Run:
+    """Analyses the data and writes the report. With a model, the plan needs `yes` or a `review` function."""
+    given.require_known(options, Analysing)
+    formats = given.require_formats(formats)
+    models, reading, request = given.models(options), given.read_options(options), request.strip()
+    given.language(lang, request, "")
+    folder = Path(out) if out else fresh_folder(DEFAULT_PARENT)
+    with claimed(folder):
+        dataset = load(given.sources(data), folder, reading)
+        headers = " ".join(column.name for table in dataset.profile.tables for column in table.columns)
+        settings = Settings(
+            lang=given.language(lang, request, headers),
+            formats=formats,
+            models=models,
+            reading=reading.model_dump(),
+        )
+        record = Record(request=request, settings=settings, sources=[dict(s) for s in dataset.profile.sources])
+        return _carry_out(folder, record, dataset, _reviewer(yes, review), on_event)
+
+
+def resume(
+    run: Location,
+    *,
+    yes: bool = False,
+    review: Reviewer | None = None,
+    on_event: Listener | None = None,
+    **options: Unpack[Modelling],
+) -> Run:
+    """Goes on with a stopped run, repeating no finished model call."""
+    given.require_known(options, Modelling)
+    folder = Path(run)
+    Record.read(folder)
+    with locked(folder):
+        record = Record.read(folder)
+        if record.status == "done":
+            documents = [document_path(folder, format) for format in record.settings.formats]
+            return Run(folder, "done", [path for path in documents if path.exists()])
+        record.settings = record.settings.model_copy(update={"models": given.models(options, record.settings.models)})
+        return _carry_out(folder, record, Dataset.open(folder), _reviewer(yes, review), on_event)
+
+
+def sent(run: Location) -> Iterator[dict[str, Any]]:
+    """Every request that the run sent to a model, in order, failed attempts included."""
+    folder = Path(run)
+    Record.read(folder)
+    if (folder / SENT).exists():
+        with (folder / SENT).open(encoding="utf-8") as log:
+            yield from map(json.loads, log)
+
+
+def _reviewer(yes: bool, review: Reviewer | None) -> Reviewer:
+    return (lambda _: "") if yes else review or (lambda _: None)
+
+
+def _carry_out(folder: Path, record: Record, dataset: Dataset, reviewer: Reviewer, listener: Listener | None) -> Run:
+    events = Events(folder / EVENTS, listener)
+
+    def end(status: Status, error: str | None = None) -> None:
+        record.status, record.error = status, error
+        record.write(folder)
+        if status != "running":
+            events.emit(Ended(status=status, error=error))
+
+    with open_ledger(folder, dataset) as ledger:
+        end("running")
+        Usage.read(folder).write(folder)
+        try:
+            run = _analyse(ledger, record, events, reviewer)
+        except WaitingForReview:
+            run = Run(folder, "waiting")
+        except KeyboardInterrupt:
+            end("interrupted")
+            raise
+        except FactboundError as error:
+            end("failed", str(error))
+            kept = f"{str(error).rstrip('.')} (the work so far is kept: `factbound resume {folder}`)."
+            raise FactboundError(kept) from error
+        except Exception as error:
+            end("failed", f"{type(error).__name__}: {error}")
+            raise
+        end(run.status)
+        return run
+
+
+def _analyse(ledger: Ledger, record: Record, events: Events, reviewer: Reviewer) -> Run:
+    settings, folder = record.settings, ledger.folder
+    has_model = settings.models.default != NO_MODEL
+    brief = Brief(settings.lang, ledger.dataset.pseudonyms.hide(record.request))
+    if has_model and (reason := sandbox.unavailable()):
+        events.emit(Notice(text=f"Scripts cannot be confined here ({reason.rstrip('.')}), so the team works in SQL."))
+    elif has_model:
+        ledger.sandbox.warm()
+    elif record.request:
+        events.emit(Notice(text=say("en", "team.not_interpreted")))
+    for note in (note for table in ledger.dataset.profile.tables for note in table.notes if note.warning):
+        events.emit(Notice(text=note.text()))
+    events.emit(Stage(name="Surveying the data"))
+    found = survey(ledger, brief)
+    draft = found.draft
+    if has_model:
+        from factbound.team.teamwork import SmallTalk, draft_report
+
+        outcome = draft_report(ledger, events, settings.models, brief, found.digest, reviewer)
+        if isinstance(outcome, SmallTalk):
+            return Run(folder, "answered", answer=outcome.answer)
+        draft = outcome
+    events.emit(Stage(name="Writing the documents"))
+    write_whole(folder / DRAFT, draft)
+    return Run(folder, "done", publish(draft, ledger, brief, settings.formats))

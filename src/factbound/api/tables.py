@@ -1,0 +1,51 @@
+"""`profile`, `sql` and `exec`: looking at data with no run."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+from factbound import sandbox
+from factbound.api.options import Data, Location, Reading, read_options, require_known, sources
+from factbound.data import Dataset, Profile, Result, load
+from factbound.errors import InputError
+
+
+@dataclass(frozen=True)
+class ScriptOutput:
+    output: str
+    error: str | None
+
+
+def _load(data: Data, folder: str, options: Reading, pseudonymise: bool = False) -> Dataset:
+    require_known(options, Reading)
+    return load(sources(data), Path(folder), read_options(options), pseudonymise=pseudonymise)
+
+
+def profile(data: Data, **options: Unpack[Reading]) -> Profile:
+    """How the data is read."""
+    with tempfile.TemporaryDirectory() as folder, _load(data, folder, options) as dataset:
+        return dataset.profile
+
+
+def sql(data: Data, query: str, **options: Unpack[Reading]) -> Result:
+    """One read-only query under the Coder's limits, on the real values."""
+    with tempfile.TemporaryDirectory() as folder, _load(data, folder, options) as dataset:
+        return dataset.query(query)
+
+
+def exec(data: Data, script: Location, **options: Unpack[Reading]) -> ScriptOutput:
+    """Runs one script file, confined exactly as the Coder's are."""
+    if reason := sandbox.unavailable():
+        raise InputError(f"Scripts cannot be confined here ({reason.rstrip('.')}). Use `factbound sql` instead.")
+    try:
+        source = Path(script).read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"The script {script} cannot be read. Give the path of a UTF-8 Python file.") from error
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        _load(data, folder, options, pseudonymise=True) as dataset,
+        sandbox.Sandbox(dataset.database) as confined,
+    ):
+        outcome = confined.run(source)
+    return ScriptOutput(outcome.output, outcome.error)

@@ -1,0 +1,140 @@
+"""The commands."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+
+import factbound
+from factbound.cli import output
+from factbound.cli.flags import MODELLING, READING, Data, Formats, Json, RunFolder, Yes, listed, taking
+
+app = Typer(
+    help="Data and a request in, a checked report out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command()
+@taking(MODELLING, READING)
+def report(
+    data: Data,
+    request: Annotated[str, Option("--request", "-q", help="What you want to know.", show_default=False)] = "",
+    out: Annotated[Path | None, Option(help="A new folder for the run. The default is under runs/.")] = None,
+    lang: Annotated[str | None, Option(metavar="en|ko", help="The default is the request's language.")] = None,
+    formats: Formats = None,
+    yes: Yes = False,
+    **options: Any,
+) -> None:
+    """Analyse data and write a report."""
+    from factbound.cli.progress import progress
+
+    if formats is not None:
+        options["formats"] = listed(formats)
+    with progress() as display:
+        options |= {"review": display.review, "on_event": display.show}
+        run = factbound.report(data, request, out=out, lang=lang, yes=yes, **options)
+    output.run_result(run)
+
+
+@app.command()
+@taking(MODELLING)
+def resume(run: RunFolder, yes: Yes = False, **options: Any) -> None:
+    """Go on with a stopped run, repeating no finished model call."""
+    from factbound.cli.progress import progress
+
+    with progress() as display:
+        resumed = factbound.resume(run, yes=yes, review=display.review, on_event=display.show, **options)
+    output.run_result(resumed)
+
+
+@app.command()
+def verify(
+    run: RunFolder,
+    more: Annotated[list[str] | None, Argument(hidden=True)] = None,
+    data: Annotated[list[str] | None, Option(help="Check against these files instead of the run's tables.")] = None,
+) -> None:
+    """Run every formula again, and check the report's figures against the results."""
+    if more and not data:
+        raise factbound.InputError("verify takes one run. Name data files with --data.")
+    verification = factbound.verify(run, [*(data or ()), *(more or ())])
+    output.verification(verification)
+    raise Exit(0 if verification.ok else 1)
+
+
+@app.command()
+def render(run: RunFolder, formats: Formats = None) -> None:
+    """Audit report.md, which you may have edited, and write the documents again."""
+    output.show(*map(str, factbound.render(run, listed(formats))))
+
+
+@app.command()
+@taking(MODELLING, READING)
+def ask(
+    data: Data,
+    question: Annotated[str, Option("--question", "-q", help="What you want to know.", show_default=False)],
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Answer a question briefly, with the formulas. At a terminal, follow-up questions can be typed."""
+    with factbound.conversation(data, **options) as answer_to:
+        while True:
+            answer = answer_to(question)
+            output.show_json(asdict(answer)) if as_json else output.answer(answer)
+            if (
+                as_json
+                or not sys.stdout.isatty()
+                or not (question := output.prompt("Follow-up (Enter to end): ") or "")
+            ):
+                return
+
+
+@app.command()
+@taking(READING)
+def profile(data: Data, as_json: Json = False, **options: Any) -> None:
+    """Show how the data is read."""
+    found = factbound.profile(data, **options)
+    output.show_json(found.public()) if as_json else output.profile(found)
+
+
+@app.command()
+@taking(READING)
+def sql(
+    data: Data,
+    query: Annotated[str, Option("--query", "-q", help="One SELECT, in DuckDB's dialect.", show_default=False)],
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Run one read-only query."""
+    output.query_result(factbound.sql(data, query, **options), as_json)
+
+
+@app.command("exec")
+@taking(READING)
+def exec_script(
+    data: Data, script: Annotated[Path, Option(help="A Python file.", show_default=False)], **options: Any
+) -> None:
+    """Run one script, confined exactly as the Coder's are."""
+    result = factbound.exec(data, script, **options)
+    sys.stdout.write(result.output)
+    if result.error:
+        raise factbound.FactboundError(f"The script failed: {result.error}")
+
+
+@app.command()
+def sent(run: RunFolder) -> None:
+    """Print exactly what a run sent to models, one request to a line of JSON."""
+    for request in factbound.sent(run):
+        output.show_json(request, indent=None)
+
+
+@app.command()
+def skills(
+    folders: Annotated[list[str] | None, Option("--skills", metavar="DIR", help="A folder of further skills.")] = None,
+) -> None:
+    """List the skills that agents can load."""
+    output.show(*(f"{skill.name}: {skill.description}" for skill in factbound.skills(folders or ())))

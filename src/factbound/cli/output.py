@@ -1,0 +1,102 @@
+"""Results on standard output; notes, questions and errors on standard error."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from typing import TYPE_CHECKING
+
+from typer import Exit
+
+if TYPE_CHECKING:
+    from factbound.api.checking import Verification
+    from factbound.api.questions import Answer
+    from factbound.api.running import Run
+    from factbound.data import Profile, Result
+
+WAITING = 3
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text from data or a model must not steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def show(*lines: str) -> None:
+    print(*map(printable, lines), sep="\n", flush=True)
+
+
+def tell(*lines: str) -> None:
+    print(*map(printable, lines), sep="\n", file=sys.stderr, flush=True)
+
+
+def show_json(value: object, indent: int | None = 1) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=indent))
+
+
+def prompt(question: str) -> str | None:
+    """The person's answer, or None where there is nobody to ask."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return None
+    print(question, end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    return line.strip() if line else None
+
+
+def _table(rows: list[list[str]], numeric: list[bool]) -> str:
+    from factbound.reports.plaintext import aligned
+
+    return aligned(rows, numeric)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
+
+
+def run_result(run: Run) -> None:
+    if run.status == "waiting":
+        tell(
+            f"The plan in {run.folder / 'plan.md'} waits for review. Go on with `factbound resume {run.folder} --yes`."
+        )
+        raise Exit(WAITING)
+    show(*(map(str, run.documents) if run.documents else [run.answer]))
+
+
+def verification(found: Verification) -> None:
+    cause = "Differs on the changed data" if found.changed_data else "Wrong figure"
+    lines = [f"Changed data: {change}" for change in found.changed_data]
+    lines += [f"{cause}: {fact_id}: {why}." for fact_id, why in found.wrong_facts.items()]
+    lines += [f"Wrong figure: {fault}" for fault in found.wrong_figures]
+    if found.not_replayed:
+        lines.append(f"Not replayed, since scripts cannot be confined here: {', '.join(found.not_replayed)}.")
+    if found.ok:
+        lines.append(
+            f"Verified: {found.facts - len(found.not_replayed)} facts replayed, and the report agrees with them."
+        )
+    show(*lines)
+
+
+def answer(found: Answer) -> None:
+    show(found.answer, *(f"\n[{fact.citation}] {fact.description}\n    {fact.formula}" for fact in found.facts))
+
+
+def profile(found: Profile) -> None:
+    for table in found.tables:
+        rows = [
+            list(map(_cell, (c.name, c.type + (", personal" if c.personal else ""), c.nulls, c.min, c.max, c.sum)))
+            for c in table.columns
+        ]
+        grid = _table([["Column", "Type", "Nulls", "Min", "Max", "Sum"], *rows], [False, False, True, True, True, True])
+        show(f"{table.name} ({table.source}): {table.rows:,} rows", grid, *(f"- {n.text()}" for n in table.notes), "")
+
+
+def query_result(result: Result, as_json: bool) -> None:
+    if as_json:
+        show_json(result.records())
+    else:
+        numeric = [any(isinstance(row[at], int | float) for row in result.rows) for at in range(len(result.columns))]
+        show(_table([result.columns, *(list(map(_cell, row)) for row in result.rows)], numeric))
+    if result.truncated:
+        tell(f"Only the first {len(result.rows):,} rows are shown. Aggregate, or add LIMIT and OFFSET.")

@@ -1,6 +1,0 @@
-"""The draft's syntax: Markdown that cites facts. Nothing here looks at a fact's value."""
-
-from factbound.report.draft.inline import escape
-from factbound.report.draft.lines import DraftLine, split_lines
-
-__all__ = ["DraftLine", "escape", "split_lines"]

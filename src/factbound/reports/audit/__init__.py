@@ -1,0 +1,19 @@
+"""The Auditor: rules on what a draft's author may type. Each takes a sentence and yields what is wrong with it."""
+
+from collections.abc import Iterator
+
+from factbound.reports.audit.claims import unguarded_claims, wrong_directions, wrong_winners
+from factbound.reports.audit.labels import Labels
+from factbound.reports.audit.quantities import altered_figures, links, misplaced_marks, typed_quantities
+from factbound.reports.audit.sentences import Setting, sentences
+from factbound.reports.pieces import Piece
+
+RULES = (typed_quantities, altered_figures, misplaced_marks, links, unguarded_claims, wrong_directions, wrong_winners)
+
+__all__ = ["Labels", "Setting", "audit"]
+
+
+def audit(pieces: list[Piece], setting: Setting) -> Iterator[str]:
+    for sentence in sentences(pieces, setting):
+        for rule in RULES:
+            yield from rule(sentence)

@@ -1,0 +1,161 @@
+"""Builds the blocks of a document from the lines of a draft."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from factbound.catalogue import say
+from factbound.errors import FormulaError
+from factbound.ledger import Fact, Ledger
+from factbound.ledger.cells import Cells, find_fact, locate, select
+from factbound.reports import charts, tables, values
+from factbound.reports.document import (
+    Block,
+    Chart,
+    Heading,
+    Items,
+    ItemsStyle,
+    KeyFigure,
+    KeyFigures,
+    Line,
+    Paragraph,
+    ParagraphStyle,
+    Picture,
+    Span,
+    Table,
+)
+from factbound.reports.draft import DraftLine
+from factbound.reports.draft.exhibits import Exhibit, parse_exhibit
+from factbound.reports.draft.inline import split_outside
+from factbound.reports.draft.lines import DIRECTIVES
+from factbound.reports.grids import grid
+from factbound.reports.prose import Prose, Rendered
+
+_LISTS: dict[str, ItemsStyle] = {"bullet": "bullets", "number": "numbers", "@action": "actions"}
+_PARAGRAPHS: dict[str, ParagraphStyle] = {"text": "body", "@define": "note", "@note": "note", "@warning": "warning"}
+
+
+class Blocks:
+    def __init__(self, ledger: Ledger, prose: Prose) -> None:
+        self.title: Line = ()
+        self.blocks: list[Block] = []
+        self._ledger = ledger
+        self._prose = prose
+        self._heading_cells: tuple[Cells, ...] = ()
+        self._previous = ""
+
+    def add(self, line: DraftLine) -> None:
+        if line.kind == "title" and not self.title:
+            self.title = self._finding(line.source, line.kind).line
+        elif line.kind in ("title", "heading", "subheading"):
+            heading = self._finding(line.source, line.kind)
+            self._heading_cells = heading.cells
+            self.blocks.append(Heading(2 if line.kind == "subheading" else 1, heading.line))
+        elif line.kind in _PARAGRAPHS:
+            self._paragraph(line)
+        elif line.kind in _LISTS:
+            self._item(line)
+        elif line.kind == "@kpi":
+            self._key_figure(line.source)
+        elif line.kind in ("@chart", "@table", "@figure"):
+            self._exhibit(parse_exhibit(line.kind[1:], line.source))
+        elif line.kind == "grid":
+            raise FormulaError("Tables are not typed. Write @table fact: column, column | Caption.")
+        else:
+            raise FormulaError(f"Unknown directive {line.kind}. Choose from: @{', @'.join(DIRECTIVES)}.")
+        self._previous = line.kind
+
+    def _finding(self, source: str, kind: str, style: str = "") -> Rendered:
+        rendered = self._prose.render(source, kind, style)
+        if scenario := next((cells.fact.id for cells in rendered.cells if cells.fact.assumptions), None):
+            raise FormulaError(f"{scenario} rests on an assumption, so it cannot stand in a heading or a key figure.")
+        return rendered
+
+    def _scenario_note(self, facts: Iterable[Fact]) -> str:
+        lang, known = self._prose.lang, self._ledger.facts
+        assumed = [known[name] for name in dict.fromkeys(name for fact in facts for name in fact.assumptions)]
+        for fact in assumed:
+            self._prose.citations.cite(fact)
+        listed = [
+            say(lang, "report.assumed", description=fact.description.rstrip("."), value=_shown(fact, lang))
+            for fact in assumed
+        ]
+        return say(lang, "report.scenario", assumptions="; ".join(listed)) if listed else ""
+
+    def _text(self, line: DraftLine) -> tuple[Line, bool]:
+        """The line's words, and whether they are a scenario, which then ends with its assumptions."""
+        rendered = self._prose.render(line.source, line.kind)
+        note = self._scenario_note(cells.fact for cells in rendered.cells)
+        return (*rendered.line, Span(f" {note}", italic=True)) if note else rendered.line, bool(note)
+
+    def _paragraph(self, line: DraftLine) -> None:
+        text, is_scenario = self._text(line)
+        paragraph = Paragraph(text, "scenario" if is_scenario else _PARAGRAPHS[line.kind])
+        last = self.blocks[-1] if self.blocks else None
+        wrapped = line.continues and line.kind == self._previous == "text"
+        if wrapped and isinstance(last, Paragraph) and last.style == paragraph.style:
+            self.blocks[-1] = replace(last, text=(*last.text, Span(" "), *text))
+        else:
+            self.blocks.append(paragraph)
+
+    def _item(self, line: DraftLine) -> None:
+        text, _ = self._text(line)
+        last = self.blocks[-1] if self.blocks else None
+        if isinstance(last, Items) and last.style == _LISTS[line.kind]:
+            self.blocks[-1] = replace(last, items=(*last.items, text))
+        else:
+            self.blocks.append(Items((text,), _LISTS[line.kind]))
+
+    def _key_figure(self, source: str) -> None:
+        parts = split_outside(source, "|")
+        if len(parts) not in (2, 3):
+            raise FormulaError("Write a key figure as @kpi Label | {fact} | optional note.")
+        label = self._finding(parts[0], "label").line
+        value = self._finding(parts[1], "@kpi", "tile")
+        if not value.cells:
+            raise FormulaError("A key figure's value must cite a fact.")
+        figure = KeyFigure(label, value.line, self._finding("".join(parts[2:]), "@kpi").line)
+        last = self.blocks[-1] if self.blocks else None
+        if isinstance(last, KeyFigures):
+            self.blocks[-1] = KeyFigures((*last.figures, figure))
+        else:
+            self.blocks.append(KeyFigures((figure,)))
+
+    def _exhibit(self, exhibit: Exhibit) -> None:
+        prose = self._prose
+        caption = prose.render(exhibit.caption, "caption")
+        if exhibit.kind == "figure":
+            self._picture(find_fact(self._ledger.facts, exhibit.address), caption)
+            return
+        cells = locate(self._ledger.facts, exhibit.address)
+        number = prose.citations.cite(cells.fact).number
+        columns = grid(exhibit, cells, prose)
+        block: Table | Chart
+        if exhibit.kind in ("table", "heat"):
+            build = tables.table if exhibit.kind == "table" else tables.heat_map
+            block = build(columns, caption.line, number, prose.lang)
+        else:
+            marked = self._marked(exhibit, cells, caption)
+            block = charts.chart(exhibit, columns, marked, caption.line, number, prose.lang)
+        scenario = self._scenario_note(used.fact for used in (cells, *caption.cells))
+        self.blocks.append(replace(block, note=f"{block.note} {scenario}".strip()))
+
+    def _marked(self, exhibit: Exhibit, cells: Cells, caption: Rendered) -> list[int]:
+        """The rows that the spec marks, or else those that the caption or the heading speaks of."""
+        spoken = [
+            {row for cited in group if cited.fact.id == cells.fact.id and cited.selector for row in cited.rows}
+            for group in (caption.cells, self._heading_cells)
+        ]
+        wanted = set(select(cells.fact, exhibit.mark)) if exhibit.mark else spoken[0] or spoken[1]
+        return [place for place, row in enumerate(cells.rows) if row in wanted]
+
+    def _picture(self, fact: Fact, caption: Rendered) -> None:
+        if not fact.picture:
+            raise FormulaError(f"{fact.id} is not a script's figure. Use @chart or @table.")
+        number = self._prose.citations.cite(fact).number
+        self.blocks.append(Picture(caption.line, (self._ledger.folder / fact.picture).read_bytes(), number))
+        if note := self._scenario_note([fact, *(cells.fact for cells in caption.cells)]):
+            self.blocks.append(Paragraph((Span(note),), "scenario"))
+
+
+def _shown(fact: Fact, lang: str) -> str:
+    return values.write(fact.rows[0][0], fact.types[0], fact.unit(0), lang)

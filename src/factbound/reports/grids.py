@@ -1,0 +1,69 @@
+"""The rows and columns that a table or a chart takes from a fact."""
+
+from dataclasses import dataclass
+
+from factbound.errors import FormulaError
+from factbound.ledger import Cell, Fact
+from factbound.ledger.cells import Cells
+from factbound.ledger.facts import is_numeric, is_temporal
+from factbound.reports import values
+from factbound.reports.document import plain
+from factbound.reports.draft import escape
+from factbound.reports.draft.exhibits import Exhibit
+from factbound.reports.prose import Prose
+
+
+@dataclass(frozen=True)
+class GridColumn:
+    label: str
+    sql_type: str
+    unit: str
+    cells: list[Cell]
+    texts: list[str]
+
+    @property
+    def is_numeric(self) -> bool:
+        return is_numeric(self.sql_type)
+
+    @property
+    def numbers(self) -> list[float | None]:
+        if not self.is_numeric:
+            raise FormulaError(f"{self.label} holds no numbers. List the label column first, then the values.")
+        return [None if cell is None else float(cell) for cell in self.cells]
+
+
+def grid(exhibit: Exhibit, cells: Cells, prose: Prose) -> list[GridColumn]:
+    fact = cells.fact
+    if not cells.rows:
+        raise FormulaError(f"{exhibit.address} matches no row.")
+    columns = []
+    for name, source in exhibit.columns or [(column, "") for column in fact.columns]:
+        place = fact.column(name)
+        label = plain(prose.render(source or _default_label(fact, place), "label").line)
+        picked = [fact.rows[row][place] for row in cells.rows]
+        unit, sql_type = fact.unit(place), fact.types[place]
+        digits = values.decimals(picked, unit) if unit != "p" else None
+        style = "short" if exhibit.kind != "table" and not unit and _within_a_year(picked, sql_type) else ""
+        texts = [prose.reveal(values.write(cell, sql_type, unit, prose.lang, style, digits)) for cell in picked]
+        columns.append(GridColumn(label, sql_type, unit, picked, texts))
+    return columns
+
+
+def _default_label(fact: Fact, place: int) -> str:
+    label = escape(fact.label(place))
+    return f'{{"{label}"}}' if fact.columns[place] in fact.labels else label
+
+
+def _within_a_year(cells: list[Cell], sql_type: str) -> bool:
+    days = [str(cell) for cell in cells if cell is not None]
+    whole_days = all(len(day) == len("2025-01-01") or day.endswith("T00:00:00") for day in days)
+    return is_temporal(sql_type) and whole_days and len({day[:4] for day in days}) == 1
+
+
+def pivot(keys: GridColumn, groups: GridColumn, measure: GridColumn) -> tuple[list[str], dict[str, list[int | None]]]:
+    """Long rows as a matrix: the keys, and for each group the row that holds each key's value."""
+    places = {pair: row for row, pair in enumerate(zip(keys.texts, groups.texts, strict=True))}
+    if len(places) < len(measure.cells):
+        raise FormulaError(f"Several rows have the same {keys.label} and {groups.label}. Aggregate them first.")
+    names = list(dict.fromkeys(keys.texts))
+    return names, {group: [places.get((name, group)) for name in names] for group in dict.fromkeys(groups.texts)}

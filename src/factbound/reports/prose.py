@@ -1,0 +1,82 @@
+"""Turns the words of a draft into audited spans. No text of a draft reaches a document by another way."""
+
+import re
+from dataclasses import dataclass, replace
+
+from factbound.ledger import Ledger
+from factbound.ledger.cells import Cells
+from factbound.reports.audit import Labels, Setting, audit
+from factbound.reports.audit.quantities import repeated_unit
+from factbound.reports.citations import Citations, Figure
+from factbound.reports.document import Line, Span
+from factbound.reports.draft.inline import parse_inline
+from factbound.reports.particles import fit_particle
+from factbound.reports.pieces import Piece, Resolver
+from factbound.reports.values import shows_unit
+
+
+@dataclass(frozen=True)
+class Rendered:
+    line: Line
+    cells: tuple[Cells, ...]
+    """What its figures show."""
+
+
+class Prose:
+    def __init__(self, ledger: Ledger, lang: str, request: str, by_person: bool) -> None:
+        self.citations = Citations(ledger)
+        self.faults: list[str] = []
+        self.marked: dict[str, list[str]] = {"chosen": [], "author": []}
+        self.lang = lang
+        self.reveal = ledger.dataset.pseudonyms.reveal
+        self._facts = ledger.facts
+        self._labels = Labels(ledger.dataset.profile, ledger.facts.values(), request)
+        self._by_person = by_person
+
+    def render(self, source: str, kind: str, style: str = "") -> Rendered:
+        resolver = Resolver(self._facts, self.lang, self.reveal, style)
+        pieces = _tidied(list(resolver.resolve(parse_inline(source.strip()))))
+        self.faults += audit(pieces, Setting(self._labels, kind, self._by_person))
+        spans: list[Span] = []
+        emphasis = {"**": False, "*": False}
+        for piece in pieces:
+            cited = [self.citations.cite(cells.fact) for cells in piece.cells]
+            span = Span(self.reveal(piece.text), bold=emphasis["**"], italic=emphasis["*"])
+            if piece.kind == "emphasis":
+                emphasis[piece.text] = not emphasis[piece.text]
+            elif piece.kind == "figure":
+                cited[0].figures.append(Figure(piece.address, piece.text, piece.cells[0]))
+                spans.append(replace(span, text=piece.text, citation=cited[0].number, address=piece.address))
+            elif piece.kind in ("chosen", "author"):
+                self.marked[piece.kind].append(piece.text)
+                spans.append(replace(span, mark="chosen" if piece.kind == "chosen" else "author"))
+            elif piece.text:
+                spans.append(span)
+        shown = tuple(cells for piece in pieces if piece.kind == "figure" for cells in piece.cells)
+        return Rendered(tuple(spans), shown)
+
+
+def _tidied(pieces: list[Piece]) -> list[Piece]:
+    """Fits typed text to what code puts beside it: no gap where a guard stood, no second unit, the right particle."""
+    tidy: list[Piece] = []
+    last: int | None = None
+    for piece in pieces:
+        before = None if last is None else tidy[last]
+        if piece.whole_sentence and before and last is not None and before.kind == "typed":
+            tidy[last] = replace(before, text=before.text.rstrip(" "))
+        elif piece.kind == "typed":
+            piece = replace(piece, text=_fitted(before, piece.text))
+        if piece.kind not in ("guard", "emphasis"):
+            last = len(tidy)
+        tidy.append(piece)
+    return tidy
+
+
+def _fitted(before: Piece | None, text: str) -> str:
+    if before is None or (before.kind == "typed" and re.search(r"(^| )$", before.text)):
+        return text.lstrip(" ")
+    if before.kind == "typed":
+        return text
+    if before.is_number and shows_unit(before.unit):
+        text = text[repeated_unit(before.unit, text) :]
+    return fit_particle(before.text, text)

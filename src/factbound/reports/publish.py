@@ -1,0 +1,57 @@
+"""Writes a run's documents. They exist only for a draft that passed the Auditor on freshly replayed facts."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from factbound.ledger import Ledger, replay
+from factbound.reports import writers
+from factbound.reports.appendix import check_level
+from factbound.reports.compile import Brief, Compiled, Rejected, compile_draft
+from factbound.run.files import write_json, write_whole
+
+DRAFT = "report.md"
+CITATIONS = "citations.json"
+
+
+def document_path(folder: Path, format: str) -> Path:
+    return folder / f"report.{format}"
+
+
+def publish(draft: str, ledger: Ledger, brief: Brief, formats: Sequence[str]) -> list[Path]:
+    replay(ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
+    ledger.save()
+    try:
+        compiled = compile_draft(draft, ledger, brief)
+    except Rejected:
+        _withdraw(ledger.folder)
+        raise
+    contents = {format: writers.write(compiled.document, format) for format in formats}
+    _withdraw(ledger.folder)
+    write_json(ledger.folder / CITATIONS, _citations(compiled, ledger))
+    for format, content in contents.items():
+        write_whole(document_path(ledger.folder, format), content)
+    return [document_path(ledger.folder, format) for format in contents]
+
+
+def _withdraw(folder: Path) -> None:
+    """Documents of an earlier draft must not pass for this one's."""
+    for format in writers.FORMATS:
+        document_path(folder, format).unlink(missing_ok=True)
+
+
+def _citations(compiled: Compiled, ledger: Ledger) -> dict[str, object]:
+    citations = [
+        {
+            "citation_id": f"[{citation.number}]",
+            "calculation_id": citation.fact.id,
+            "value": citation.fact.value,
+            "description": citation.fact.description,
+            "formula": citation.fact.formula,
+            "source_file": ", ".join(ledger.sources(citation.fact)[0]),
+            "verification_status": check_level(citation.fact),
+        }
+        for citation in compiled.citations
+    ]
+    stamp = datetime.now(UTC).isoformat(timespec="seconds")
+    return {"metadata": {"generated_at": stamp, "total_citations": len(citations)}, "citations": citations}

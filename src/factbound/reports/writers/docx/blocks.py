@@ -1,0 +1,206 @@
+"""The blocks of a document, as pieces of a Word file's body."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+from typing import assert_never
+
+from factbound.catalogue import say
+from factbound.reports.document import (
+    Block,
+    Chart,
+    Evidence,
+    Heading,
+    Items,
+    KeyFigure,
+    KeyFigures,
+    Line,
+    Paragraph,
+    Picture,
+    Span,
+    Table,
+    plain,
+)
+from factbound.reports.writers import palette, text
+from factbound.reports.writers.citations import Mark, Marked, marked_at_end, marked_in_place, marked_label
+from factbound.reports.writers.docx import drawings, figures, markup, tables
+from factbound.reports.writers.docx.markup import KEEP_NEXT, TEXT_WIDTH, paragraph, run
+from factbound.reports.writers.docx.pages import Entry, Piece, text_piece
+from factbound.reports.writers.docx.styles import STYLES, TILE_SIDE
+from factbound.reports.writers.outline import tile_rows
+from factbound.reports.writers.package import Package
+
+_PARAGRAPH_STYLES = {"body": "BodyText", "lead": "Lead", "note": "Note", "warning": "Warning", "scenario": "Scenario"}
+_LIST_STYLES = {"bullets": "ListBullet", "numbers": "ListNumber", "actions": "Action"}
+_TABLE_END = Piece(paragraph("TableEnd"), STYLES["TableEnd"].line)
+_SMALLEST_TILE_TYPE = 12
+# Set on the run, because in Word a character style cannot turn off its paragraph's bold.
+_NOT_BOLD = '<w:b w:val="0"/>'
+
+
+class Composer:
+    """Writes blocks in reading order, numbering captions, lists and cited figures as it goes."""
+
+    def __init__(self, package: Package, lang: str) -> None:
+        self.figures: list[Span] = []
+        self.numbered_lists = 0
+        self._package = package
+        self._lang = lang
+        self._identities = count(1)
+        self._captions: Counter[str] = Counter()
+
+    def title(self, title: Line, subtitle: str) -> list[Piece]:
+        return [
+            text_piece("Title", self._runs(marked_at_end(title)), plain(title)),
+            text_piece("Subtitle", run(subtitle), subtitle),
+        ]
+
+    def summary(self, blocks: tuple[Block, ...]) -> list[Piece]:
+        """Page one, whose headings have a style of their own that keeps them out of the contents."""
+        pieces = []
+        for block in blocks:
+            if isinstance(block, Heading):
+                pieces.append(text_piece("SummaryHeading", self._runs(marked_at_end(block.text)), plain(block.text)))
+            else:
+                pieces += self._block(block)
+        return pieces
+
+    def blocks(self, blocks: tuple[Block, ...]) -> list[Piece]:
+        pieces = []
+        for before, block, after in zip((None, *blocks), blocks, (*blocks[1:], None), strict=False):
+            # A finding of one paragraph stays on the page of its chart or table.
+            if isinstance(block, Paragraph) and isinstance(before, Heading) and isinstance(after, Chart | Table):
+                pieces.append(self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT))
+            else:
+                pieces += self._block(block)
+        return pieces
+
+    def evidence(self, item: Evidence) -> list[Piece]:
+        heading = run(f"[{item.number}]\t", properties=markup.colour(palette.ACCENT)) + run(item.description)
+        heading = markup.bookmark(
+            next(self._identities), _anchor(item.number), heading + run(f"  {item.fact_id}", "Aside", _NOT_BOLD)
+        )
+        title = text_piece("EvidenceTitle", heading, f"{item.description}  {item.fact_id}")
+        cited = ";  ".join(f"{what} = {value}" if what else value for what, value in item.figures)
+        formula = item.formula.strip().expandtabs(4)
+        return [
+            replace(title, height=title.height + 4),
+            *([self._details({"figures": cited}, KEEP_NEXT)] if cited else []),
+            text_piece("Formula", run(formula), formula, KEEP_NEXT),
+            self._details({"source": item.source, "checks": item.checks}),
+        ]
+
+    def _details(self, details: dict[str, str], properties: str = "") -> Piece:
+        labelled = [(say(self._lang, f"writers.{key}"), value) for key, value in details.items() if value]
+        content = run("    ").join(run(f"{label}: ", "Aside") + run(value) for label, value in labelled)
+        return text_piece("EvidenceText", content, " ".join(map(": ".join, labelled)), properties)
+
+    def _block(self, block: Block) -> list[Piece]:
+        match block:
+            case Heading():
+                return [self._heading(block)]
+            case Paragraph():
+                return [self._line(_PARAGRAPH_STYLES[block.style], block.text)]
+            case Items():
+                return self._items(block)
+            case KeyFigures():
+                return self._tiles(block)
+            case Table():
+                caption = (
+                    self._caption("table", block.caption, block.citation) if block.caption or block.citation else []
+                )
+                return [
+                    *caption,
+                    *tables.table_pieces(block, plain(block.caption)),
+                    *(_note(block.note) or [_TABLE_END]),
+                ]
+            case Chart():
+                drawing, height = drawings.add_chart(self._package, block, next(self._identities), self._lang)
+                return self._figure(block, drawing, height, block.note)
+            case Picture():
+                return self._figure(block, *drawings.add_picture(self._package, block, next(self._identities)))
+            case _:
+                assert_never(block)
+
+    def _line(self, style: str, line: Line, properties: str = "") -> Piece:
+        return text_piece(style, self._runs(marked_in_place(line)), plain(line), properties)
+
+    def _heading(self, heading: Heading) -> Piece:
+        identity = next(self._identities)
+        entry = Entry(heading.level, plain(heading.text), f"_Toc{identity:09}")
+        content = markup.bookmark(identity, entry.anchor, self._runs(marked_at_end(heading.text)))
+        return replace(text_piece(f"Heading{heading.level}", content, entry.text), entry=entry)
+
+    def _items(self, items: Items) -> list[Piece]:
+        self.numbered_lists += items.style != "bullets"
+        identity = 1 if items.style == "bullets" else self.numbered_lists + 1
+        numbering = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{identity}"/></w:numPr>'
+        return [self._line(_LIST_STYLES[items.style], item, numbering) for item in items.items]
+
+    def _tiles(self, block: KeyFigures) -> list[Piece]:
+        rows = tile_rows(block)
+        if not rows:
+            return []
+        width = TEXT_WIDTH / len(rows[0])
+        size = _tile_type(block, width - 2 * TILE_SIDE)
+        xml = "".join(tables.row([self._tile(figure, width, size) for figure in row]) for row in rows)
+        height = sum(max(_tile_height(figure, width - 2 * TILE_SIDE) for figure in row) for row in rows)
+        return [Piece(f"{tables.opening('Tiles', [width] * len(rows[0]))}{xml}</w:tbl>", height), _TABLE_END]
+
+    def _tile(self, figure: KeyFigure, width: float, size: float) -> str:
+        label = self._runs(marked_label(figure))
+        value = self._runs([*figure.value], markup.font_size(size) if size < STYLES["TileValue"].size else "")
+        content = paragraph("TileValue", value) + paragraph("TileLabel", label)
+        if figure.note:
+            content += paragraph("TileNote", self._runs([*figure.note]))
+        return tables.cell(width, content, markup.shading(palette.PANEL))
+
+    def _caption(self, kind: str, caption: Line, citation: int | None) -> list[Piece]:
+        self._captions[kind] += 1
+        word = say(self._lang, f"writers.{kind}")
+        label = run(f"{word} ") + markup.field(f"SEQ {word} \\* ARABIC", self._captions[kind]) + run(". ")
+        return [
+            text_piece("Caption", label + self._runs(marked_at_end(caption, citation)), f"{word} 0. {plain(caption)}")
+        ]
+
+    def _figure(self, block: Chart | Picture, drawing: str, height: float, note: str = "") -> list[Piece]:
+        space = STYLES["Figure"].after
+        body = Piece(paragraph("Figure", drawing, KEEP_NEXT * bool(note)), height + space, bool(note), after=space)
+        return [*self._caption("figure", block.caption, block.citation), body, *_note(note)]
+
+    def _runs(self, parts: Marked, properties: str = "") -> str:
+        return "".join(_mark(part) if isinstance(part, Mark) else self._span(part, properties) for part in parts)
+
+    def _span(self, span: Span, properties: str) -> str:
+        emphasis = "<w:b/>" * span.bold + "<w:i/>" * span.italic
+        xml = run(span.text, "Unmeasured" if span.mark else "", emphasis + properties)
+        if span.citation is None:
+            return xml
+        self.figures.append(span)
+        return figures.tagged(len(self.figures) - 1, next(self._identities), xml)
+
+
+def _anchor(number: int) -> str:
+    return f"evidence_{number}"
+
+
+def _mark(mark: Mark) -> str:
+    # The brackets keep a raised number from being read as an exponent.
+    return "".join(
+        markup.link(_anchor(number), run(f"[{number}]", "EvidenceMark", _NOT_BOLD)) for number in mark.numbers
+    )
+
+
+def _note(note: str) -> list[Piece]:
+    return [text_piece("Note", run(note), note)] if note else []
+
+
+def _tile_type(block: KeyFigures, room: float) -> float:
+    """The largest type in which every value fits on one line."""
+    widest = max(text.width(plain(figure.value), 1.08) for figure in block.figures)
+    return max(_SMALLEST_TILE_TYPE, min(STYLES["TileValue"].size, room // max(widest, 1)))
+
+
+def _tile_height(figure: KeyFigure, room: float) -> float:
+    note = STYLES["TileNote"].height(plain(figure.note), room) if figure.note else 0
+    return STYLES["TileValue"].height("") + STYLES["TileLabel"].height(plain(figure.label), room) + note + TILE_SIDE
