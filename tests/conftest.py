@@ -3,6 +3,9 @@ from contextlib import ExitStack
 
 import pytest
 from model_server import DUMMY_AWS_KEYS, ModelServer
+from shop import write_shop
+
+import factbound
 
 SETTING_PREFIXES = ("ANTHROPIC_", "AWS_", "FACTBOUND_", "LLAMA_", "LLAMACPP_", "OLLAMA_", "OPENAI_")
 
@@ -35,3 +38,26 @@ def model_server(monkeypatch):
             return server
 
         yield start
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return write_shop(tmp_path / "shop")
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "run"
+
+
+@pytest.fixture
+def run_team(model_server, shop, out, monkeypatch):
+    """`run_team(team(...))` makes a report on the shop. `run_team.server` holds the requests, even after a failure."""
+    monkeypatch.setattr("factbound.team.gateway.FIRST_WAIT", 0.01)
+
+    def run(answer, request="How are sales?", data=shop, **options):
+        run.server = model_server(answer)
+        factbound.report(data, request, out=out, **{"model": "openai:test", "yes": True, **options})
+        return run.server
+
+    return run

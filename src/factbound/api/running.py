@@ -66,10 +66,11 @@ def report(
             lang=given.language(lang, request, headers),
             formats=formats,
             models=models,
+            approve_plan=yes,
             reading=reading.model_dump(),
         )
         record = Record(request=request, settings=settings, sources=[dict(s) for s in dataset.profile.sources])
-        return _carry_out(folder, record, dataset, _reviewer(yes, review), on_event)
+        return _carry_out(folder, record, dataset, review, on_event)
 
 
 def resume(
@@ -89,8 +90,10 @@ def resume(
         if record.status == "done":
             documents = [document_path(folder, format) for format in record.settings.formats]
             return Run(folder, "done", [path for path in documents if path.exists()])
-        record.settings = record.settings.model_copy(update={"models": given.models(options, record.settings.models)})
-        return _carry_out(folder, record, Dataset.open(folder), _reviewer(yes, review), on_event)
+        earlier = record.settings
+        changes = {"models": given.models(options, earlier.models), "approve_plan": yes or earlier.approve_plan}
+        record.settings = earlier.model_copy(update=changes)
+        return _carry_out(folder, record, Dataset.open(folder), review, on_event)
 
 
 def sent(run: Location) -> Iterator[dict[str, Any]]:
@@ -102,11 +105,10 @@ def sent(run: Location) -> Iterator[dict[str, Any]]:
             yield from map(json.loads, log)
 
 
-def _reviewer(yes: bool, review: Reviewer | None) -> Reviewer:
-    return (lambda _: "") if yes else review or (lambda _: None)
-
-
-def _carry_out(folder: Path, record: Record, dataset: Dataset, reviewer: Reviewer, listener: Listener | None) -> Run:
+def _carry_out(
+    folder: Path, record: Record, dataset: Dataset, review: Reviewer | None, listener: Listener | None
+) -> Run:
+    reviewer: Reviewer = (lambda _: "") if record.settings.approve_plan else review or (lambda _: None)
     events = Events(folder / EVENTS, listener)
 
     def end(status: Status, error: str | None = None) -> None:

@@ -34,4 +34,5 @@ class Settings(BaseModel, frozen=True):
     lang: str = "en"
     formats: list[str] = ["docx", "html"]
     models: Models = Models()
+    approve_plan: bool = False
     reading: dict[str, object] = {}

@@ -112,7 +112,7 @@ class Member:
             event.end_turn = "Done."
 
     def _adapted(self, tool: Tool) -> PythonAgentTool:
-        name, adapter = tool.__name__, TypeAdapter[Any](tool)
+        name, adapter = tool.__name__, TypeAdapter[Any](tool)  # type: ignore[arg-type]
         description = " ".join((inspect.getdoc(tool) or "").split())
         spec: ToolSpec = {"name": name, "description": description, "inputSchema": {"json": parameters(adapter)}}
 
@@ -123,7 +123,7 @@ class Member:
             status: Any = "error" if failed else "success"
             return {"toolUseId": self.call_id, "status": status, "content": [{"text": text}]}
 
-        return PythonAgentTool(name, spec, invoke)  # type: ignore[arg-type]
+        return PythonAgentTool(name, spec, invoke)
 
     async def _use(self, adapter: TypeAdapter[Any], arguments: object) -> tuple[str, bool]:
         try:

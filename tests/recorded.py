@@ -1,0 +1,60 @@
+"""Keeps a live run's replies, and plays them back on the loopback server.
+
+To record a run again: python tests/recorded.py RUN tests/recordings/NAME.json
+"""
+
+import json
+import sys
+from collections import Counter
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from model_server import Reply
+
+RECORDINGS = Path(__file__).parent / "recordings"
+CUE = 600
+
+
+def capture(run):
+    """Each reply with what tells its request from others: the role, the turn, and how the brief ends."""
+    turns, replies = Counter(), []
+    for line in (run / "sent.jsonl").read_text(encoding="utf-8").splitlines():
+        request = json.loads(line)
+        agent = request["agent"]
+        turns[agent] += 1
+        events = json.loads((run / "journal" / f"{agent}.{turns[agent]}.json").read_bytes())["events"]
+        cue = request["messages"][0]["content"][0]["text"][-CUE:]
+        replies.append({"agent": agent, "turn": turns[agent] - 1, "cue": cue, **_reply(events)})
+    return {"request": json.loads((run / "run.json").read_bytes())["request"], "replies": replies}
+
+
+def _reply(events):
+    text, calls = "", []
+    for event in events:
+        if use := event.get("contentBlockStart", {}).get("start", {}).get("toolUse"):
+            calls.append([use["name"], ""])
+        delta = event.get("contentBlockDelta", {}).get("delta", {})
+        text += delta.get("text", "")
+        if "toolUse" in delta:
+            calls[-1][1] += delta["toolUse"]["input"]
+    return {"text": text, "calls": [[name, json.loads(arguments or "{}")] for name, arguments in calls]}
+
+
+def load(name):
+    return json.loads((RECORDINGS / f"{name}.json").read_bytes())
+
+
+def playback(recording):
+    def answer(request):
+        role, cue = request.role.split()[0].lower(), request.messages[0][1][-CUE:]
+        fitting = [r for r in recording["replies"] if r["agent"].startswith(role) and r["turn"] == request.turn]
+        assert fitting, f"The recording has no turn {request.turn} of the {role}, who was told: {request.last}"
+        best = max(fitting, key=lambda reply: SequenceMatcher(None, reply["cue"].split(), cue.split()).ratio())
+        return Reply(best["text"], [tuple(call) for call in best["calls"]])
+
+    return answer
+
+
+if __name__ == "__main__":
+    recording = json.dumps(capture(Path(sys.argv[1])), ensure_ascii=False, indent=1)
+    Path(sys.argv[2]).write_text(recording + "\n", encoding="utf-8")
