@@ -20,6 +20,7 @@ def ledger(tmp_path_factory):
         record(ledger, "w", WEEKS, orders="%", spend="%")
         record(ledger, "daily", "SELECT day, sum(amount) AS revenue FROM orders GROUP BY 1", revenue="KRW")
         record(ledger, "mix", "SELECT age, product, sum(qty) AS units FROM orders GROUP BY ALL")
+        record(ledger, "pairs", "SELECT id || p.product k, amount * price v FROM orders, products p ORDER BY v")
         record(ledger, "uplift", "assume 0.05", "A modest uplift", value="%")
         record(ledger, "gain", "total * uplift", value="KRW")
         record(ledger, "doubtful", "SELECT sum(qty) FROM orders")

@@ -62,3 +62,9 @@ def test_long_rows_become_series_or_a_heat_map(build):
 def test_table_shows_picked_rows_and_columns(build):
     (table,) = build("@table p[top 2 roas]: name=Product, roas=ROAS | Returns")
     assert (table.headers, table.rows) == (("Product", "ROAS"), (("Rice", "2.08×"), ("Tea", "2.02×")))
+
+
+def test_long_bar_chart_keeps_the_longest_bars_or_folds_the_rest(build):
+    cut, folded = build("@chart bar pairs | Pairs\n@chart bar pairs; fold | Pairs")
+    assert (len(cut.categories), cut.note, max(cut.series[0].values)) == (12, "The largest 12 of 24.", 9300 * 2300)
+    assert (folded.categories[-1], sum(folded.series[0].values)) == ("Other", 31000 * 5500)

@@ -10,9 +10,9 @@ from factbound.reports import values
 from factbound.reports.document import Chart, ChartKind, Line, Scale, Series, plain
 from factbound.reports.draft.exhibits import Exhibit
 from factbound.reports.grids import GridColumn, pivot
-from factbound.reports.tables import rows_note
 
-MAX_BARS = 12
+MAX_BARS = 15
+_KEPT_BARS = 12
 MAX_SERIES = 6
 _MAX_POINTS = {"column": 40, "stacked": 40, "histogram": 40, "waterfall": 16}
 _DESCRIBED_POINTS = 6
@@ -28,8 +28,11 @@ def chart(
         raise FormulaError("A chart needs several rows, a label column and a value: @chart bar fact: x, y | Caption.")
     kind = cast(ChartKind, exhibit.kind)
     blank = Chart(kind, caption, "", (), (), Scale(), citation)
-    drawn = _scatter(blank, columns, lang) if kind == "scatter" else _by_category(blank, columns, exhibit.fold, lang)
     names = {columns[0].texts[row] for row in marked}
+    if kind == "scatter":
+        drawn = _scatter(blank, columns, lang)
+    else:
+        drawn = _by_category(blank, columns, names, exhibit.fold, lang)
     highlight = marked if kind == "scatter" else [at for at, name in enumerate(drawn.categories) if name in names]
     points = list(zip(drawn.categories, drawn.series[-1].labels, strict=True))[:_DESCRIBED_POINTS]
     described = "; ".join(f"{name}: {label}" for name, label in points if name)
@@ -55,7 +58,7 @@ def _scatter(blank: Chart, columns: list[GridColumn], lang: str) -> Chart:
     )
 
 
-def _by_category(blank: Chart, columns: list[GridColumn], fold: bool, lang: str) -> Chart:
+def _by_category(blank: Chart, columns: list[GridColumn], marked: set[str], fold: bool, lang: str) -> Chart:
     categories, lines, unit = _lines(columns)
     if len(lines) > MAX_SERIES or (blank.kind in ("waterfall", "histogram") and len(lines) > 1):
         raise FormulaError(f"That is {len(lines)} series, too many for a {blank.kind} chart. Pick fewer.")
@@ -63,14 +66,28 @@ def _by_category(blank: Chart, columns: list[GridColumn], fold: bool, lang: str)
         raise FormulaError(f"{len(categories)} rows are too many for a {blank.kind} chart. Use a line, or [top N col].")
     note = ""
     if blank.kind == "bar" and len(categories) > MAX_BARS:
-        kept = MAX_BARS - 1 if fold else MAX_BARS
-        note = "" if fold else rows_note(kept, len(categories), lang)
-        categories = categories[:kept] + [say(lang, "report.other")] * fold
-        lines = {name: line[:kept] + [sum(filter(None, line[kept:]))] * fold for name, line in lines.items()}
+        note = "" if fold else say(lang, "report.largest_shown", shown=_KEPT_BARS, count=len(categories))
+        categories, lines = _largest(categories, lines, marked, say(lang, "report.other") if fold else "")
     scale = _scale([number for line in lines.values() for number in line], unit, lang)
     series = tuple(_series(name, line, unit, scale, lang) for name, line in lines.items())
     totals = _totals(series[0].values) if blank.kind == "waterfall" else ()
     return replace(blank, categories=tuple(categories), series=series, scale=scale, totals=totals, note=note)
+
+
+def _largest(
+    categories: list[str], lines: dict[str, Numbers], marked: set[str], other: str
+) -> tuple[list[str], dict[str, Numbers]]:
+    """The marked bars and the longest, in their own order. With a name for it, the rest is summed into one."""
+
+    def weight(at: int) -> tuple[bool, float]:
+        return categories[at] in marked, max(abs(line[at] or 0) for line in lines.values())
+
+    ranked = sorted(range(len(categories)), key=weight, reverse=True)
+    kept, rest = sorted(ranked[:_KEPT_BARS]), ranked[_KEPT_BARS:]
+    shown = {name: [line[at] for at in kept] for name, line in lines.items()}
+    for name, line in lines.items() if other else ():
+        shown[name].append(sum(line[at] or 0 for at in rest))
+    return [categories[at] for at in kept] + [other] * bool(other), shown
 
 
 def _lines(columns: list[GridColumn]) -> tuple[list[str], dict[str, Numbers], str]:

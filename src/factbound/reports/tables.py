@@ -21,11 +21,11 @@ def table(columns: list[GridColumn], caption: Line, citation: int, lang: str) ->
         rows=tuple(rows[:MAX_ROWS]),
         numeric=tuple(column.is_numeric for column in columns),
         citation=citation,
-        note=rows_note(MAX_ROWS, len(rows), lang),
+        note=_rows_note(MAX_ROWS, len(rows), lang),
     )
 
 
-def rows_note(shown: int, count: int, lang: str) -> str:
+def _rows_note(shown: int, count: int, lang: str) -> str:
     return say(lang, "report.rows_shown", shown=shown, count=count) if count > shown else ""
 
 
@@ -53,5 +53,5 @@ def heat_map(columns: list[GridColumn], caption: Line, citation: int, lang: str)
         numeric=(False, *(True for _ in places)),
         citation=citation,
         shades=tuple((None, *(None if at is None else strengths[at] for at in line)) for _, *line in lines),
-        note=rows_note(MAX_ROWS, len(names), lang),
+        note=_rows_note(MAX_ROWS, len(names), lang),
     )
