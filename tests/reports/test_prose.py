@@ -10,6 +10,7 @@ import pytest
         ("{p[max revenue 2].name}, {p[min roas].roas}, {p[tea].orders}, {p[#-1].name}", "Rice, 1.05×, 3, Tea"),
         ("{p[max orders].name} had {p[max orders].orders}.", "Soup and Tea had 3."),
         ("{count(p[roas > 2])} products took {sum(p[roas > 2].share)}.", "2 products took 59.0%."),
+        ("{p[roas > orders].name}", "Rice"),
         ("{mix[50s, Soup].units} units", "3 units"),
         ("From {span.first|short} to {span.last}", "From 1 May to 12 May 2025"),
         ("Orders {w.orders: rose #|fell #}; spend {w.spend: rose #|fell #}.", "Orders rose 66.7%; spend fell 72.7%."),

@@ -123,10 +123,11 @@ def _ranked(fact: Fact, rows: list[int], column: int, descending: bool) -> list[
 
 
 def _filtered(fact: Fact, rows: list[int], column: int, sign: str, wanted: str) -> list[int]:
+    """Rows whose cell compares so with a value, or with another column."""
     convert: Callable[[Any], Any] = float if is_numeric(fact.types[column]) else _key
+    other = fact.columns.index(wanted) if wanted in fact.columns else None
+    pairs = {row: (fact.rows[row][column], wanted if other is None else fact.rows[row][other]) for row in rows}
     try:
-        limit = convert(wanted)
+        return [row for row, pair in pairs.items() if None not in pair and _COMPARE[sign](*map(convert, pair))]
     except ValueError:
         raise FormulaError(f"{fact.id}.{fact.columns[column]} holds numbers, and {wanted!r} is not one.") from None
-    cells = {row: fact.rows[row][column] for row in rows}
-    return [row for row, cell in cells.items() if cell is not None and _COMPARE[sign](convert(cell), limit)]

@@ -14,6 +14,7 @@ from factbound.team.context import NEAR_LIMIT, Context, size
 from factbound.team.gateway import Gateway, Overflow, Request, reply_text
 from factbound.team.journal import Journal
 from factbound.team.roles import Role, prompt
+from factbound.team.schemas import lean
 from factbound.team.text import tokens
 
 
@@ -36,7 +37,8 @@ class AgentModel(Model):
             self.replayed += 1
             context.cut, context.summary, events = stored["cut"], stored["summary"], stored["events"]
         else:
-            events = await self._ask(Request(self._agent, self._role, system_prompt or "", tool_specs or [], messages))
+            tools = list(map(lean, tool_specs or []))
+            events = await self._ask(Request(self._agent, self._role, system_prompt or "", tools, messages))
             self._journal.put(key, {"cut": context.cut, "summary": context.summary, "events": events})
         for event in events:
             yield event

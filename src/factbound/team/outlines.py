@@ -86,7 +86,7 @@ def row_line(row: Sequence[Cell]) -> str:
 
 
 def fact_columns(fact: Fact) -> str:
-    return "|".join(f"{column} {fact.units.get(column, '')}".strip() for column in fact.columns)
+    return "|".join(f"{name} ({fact.units[name]})" if fact.units.get(name) else name for name in fact.columns)
 
 
 def fact_text(fact: Fact, rows: int, *, described: bool = True) -> str:

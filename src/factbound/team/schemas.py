@@ -3,8 +3,10 @@
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
+from strands.types.tools import ToolSpec
 
-_UNNEEDED = ("title", "default", "$defs")
+# The SDK fills each missing description with "Property NAME", which says nothing.
+_UNNEEDED = ("title", "default", "description", "$defs")
 _MAX_FAULTS = 5
 
 
@@ -12,6 +14,10 @@ def parameters(adapter: TypeAdapter[Any]) -> dict[str, Any]:
     schema = adapter.json_schema()
     compact: dict[str, Any] = _compact(schema, schema.get("$defs", {}))
     return compact
+
+
+def lean(tool: ToolSpec) -> ToolSpec:
+    return {**tool, "inputSchema": {"json": _compact(tool["inputSchema"]["json"], {})}}
 
 
 def _compact(node: Any, definitions: dict[str, Any]) -> Any:

@@ -25,7 +25,7 @@ async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, F
     pending = {fact.id: fact for fact in batch}
 
     async def derive(formulas: dict[str, str] = {}, script: str = "", unclear: list[str] = []) -> Done:  # noqa: B006
-        """Give your formula for each fact id. `unclear` lists those that their descriptions do not define."""
+        """Give your formula for each id, or for model fits one Python `script`. `unclear` lists undefined ids."""
         outcomes = await asyncio.to_thread(_attempt, work, pending, formulas, script)
         results.update({fact_id: fact for fact_id, fact in outcomes.items() if isinstance(fact, Fact)})
         for fact_id in [*results, *unclear]:

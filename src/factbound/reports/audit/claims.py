@@ -36,7 +36,8 @@ def unguarded_claims(sentence: Sentence) -> Iterator[str]:
     if kind != "@action" and not re.search("[<>]", selectors):
         lists.append("thresholds")
     if sum(piece.kind == "guard" and piece.sign is not None for piece in sentence.pieces) > 1:
-        lists.append("contrasts")
+        for match in _asserted(sentence, "contrasts"):
+            yield f'"{match[0]}" sets two changes against each other. Add {{if a < 0 and b > 0}} with their signs.'
     claims = list(dict.fromkeys(match[0].strip() for words in lists for match in _asserted(sentence, words)))
     if claims:
         yield f'"{", ".join(claims)}" claims something that no fact is tied to. {_FIX}'
