@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from model_server import Reply
+from scripted_team import asked_of_validator
 
 RECORDINGS = Path(__file__).parent / "recordings"
 CUE = 600
@@ -44,9 +45,34 @@ def load(name):
     return json.loads((RECORDINGS / f"{name}.json").read_bytes())
 
 
+def _derive(recording, asked, times_asked):
+    """The Validator's recorded formulas, fact by fact, since the product may batch them differently now."""
+    calls = [arguments for reply in recording["replies"] for name, arguments in reply["calls"] if name == "derive"]
+    answer = {"formulas": {}, "unclear": []}
+    for name in asked:
+        given = [call for call in calls if name in call.get("formulas", {}) or f'"{name}"' in _script(call)]
+        call = given[min(times_asked[name], len(given) - 1)] if given else {}
+        times_asked[name] += 1
+        if name in call.get("formulas", {}):
+            answer["formulas"][name] = call["formulas"][name]
+        elif call and answer.setdefault("script", call["script"]) == call["script"]:
+            continue
+        else:
+            answer["unclear"].append(name)
+    return Reply(calls=[("derive", answer)])
+
+
+def _script(call):
+    return call.get("script", "").replace("'", '"')
+
+
 def playback(recording):
+    times_asked = Counter()
+
     def answer(request):
         role, cue = request.role.split()[0].lower(), request.messages[0][1][-CUE:]
+        if role == "validator":
+            return _derive(recording, asked_of_validator(request), times_asked)
         fitting = [r for r in recording["replies"] if r["agent"].startswith(role) and r["turn"] == request.turn]
         assert fitting, f"The recording has no turn {request.turn} of the {role}, who was told: {request.last}"
         best = max(fitting, key=lambda reply: SequenceMatcher(None, reply["cue"].split(), cue.split()).ratio())

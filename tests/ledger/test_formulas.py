@@ -56,6 +56,8 @@ def test_sound_formula_gives_its_value(ledger, formula, value):
         "SELECT CASE WHEN amount < 2500 THEN 'under 2,500' ELSE '2,500+' END b, count(*) n FROM orders GROUP BY 1",
         "SELECT *, revenue / sum(revenue) OVER () AS share FROM by_product ORDER BY share DESC",
         "SELECT day, amount / lag(amount, 7) OVER (ORDER BY day) - 1 AS growth FROM orders",
+        "SELECT k, v, count(*) n FROM (UNPIVOT (SELECT product, age FROM orders) ON product, age INTO NAME k VALUE v) "
+        "GROUP BY ALL",
         "SELECT product, size, count(*) n FROM orders GROUP BY GROUPING SETS (product, size)",
         "SELECT k, v FROM (SELECT sum(qty) a, sum(amount) b FROM orders) UNPIVOT (v FOR k IN (a, b))",
     ],

@@ -2,7 +2,7 @@ import pytest
 
 from factbound.data import Profile
 from factbound.ledger import Fact
-from factbound.team.agreement import agree, numbers_agree, scope
+from factbound.team.agreement import disagreement, numbers_agree, scope
 
 
 def made(rows=((1,),), columns=("v",), **fields):
@@ -39,7 +39,7 @@ def test_two_numbers(one, other, unit, expected):
 )
 def test_two_tables(theirs, expected):
     ours = made([("Mon", 1), ("Tue", 2)], ("day", "n"))
-    assert agree(ours, made(theirs, ("day", "n")), Profile(tables=[], sources=[])) is expected
+    assert (disagreement(ours, made(theirs, ("day", "n")), Profile(tables=[], sources=[])) is None) is expected
 
 
 @pytest.mark.parametrize(

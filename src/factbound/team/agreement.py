@@ -1,5 +1,6 @@
 """Which facts the Validator checks, and whether its result agrees with the Coder's."""
 
+import re
 from collections.abc import Iterable
 
 from factbound.data import Profile
@@ -35,16 +36,16 @@ def numbers_agree(one: Cell, other: Cell, unit: str) -> bool:
     return abs(one - other) <= TOLERANCE and len(shown) == 1
 
 
-def agree(fact: Fact, second: Fact, profile: Profile) -> bool:
-    if len(fact.columns) != len(second.columns):
-        return False
-    by_name = {column.casefold() for column in fact.columns} == {column.casefold() for column in second.columns}
-    places = [second.column(name) for name in fact.columns] if by_name else range(len(fact.columns))
+def disagreement(fact: Fact, second: Fact, profile: Profile) -> str | None:
+    """Where the two results first differ, or None if they agree."""
     if fact.signature or second.signature:
         ours, theirs = sorted(fact.signature or [], key=_order), sorted(second.signature or [], key=_order)
-        return len(ours) == len(theirs) and all(numbers_agree(a, b, "") for a, b in zip(ours, theirs, strict=True))
-    if len(fact.rows) != len(second.rows):
-        return False
+        same = len(ours) == len(theirs) and all(numbers_agree(a, b, "") for a, b in zip(ours, theirs, strict=True))
+        return None if same else f"row count and column sums {fact.signature} against {second.signature}"
+    if (len(fact.rows), len(fact.columns)) != (len(second.rows), len(second.columns)):
+        return f"{len(fact.rows)} rows of {fact.columns} against {len(second.rows)} rows of {second.columns}"
+    by_name = {column.casefold() for column in fact.columns} == {column.casefold() for column in second.columns}
+    places = [second.column(name) for name in fact.columns] if by_name else range(len(fact.columns))
     columns = [
         (fact.unit(at), [_plain(row[at]) for row in fact.rows], [_plain(row[place]) for row in second.rows])
         for at, place in enumerate(places)
@@ -52,11 +53,17 @@ def agree(fact: Fact, second: Fact, profile: Profile) -> bool:
     ]
     units = [unit for unit, _, _ in columns]
     rows, others = (sorted(zip(*(c[side] for c in columns), strict=True), key=_row_order) for side in (1, 2))
-    return all(all(map(numbers_agree, row, other, units)) for row, other in zip(rows, others, strict=True))
+    for row, other in zip(rows, others, strict=True):
+        if not all(map(numbers_agree, row, other, units)):
+            return f"{row} against {other}"
+    return None
 
 
 def _plain(cell: Cell) -> Cell:
-    return cell.removesuffix("T00:00:00").strip().casefold() if isinstance(cell, str) else cell
+    """One spelling for a label, and for a month written as 2025-01 or as its first day."""
+    if not isinstance(cell, str):
+        return cell
+    return re.sub(r"^\d{4}-\d\d$", r"\g<0>-01", cell.removesuffix("T00:00:00").strip().casefold())
 
 
 def _is_wording(fact: Fact, at: int, theirs: list[Cell], profile: Profile) -> bool:

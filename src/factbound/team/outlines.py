@@ -91,13 +91,13 @@ def fact_columns(fact: Fact) -> str:
 
 def fact_text(fact: Fact, rows: int, *, described: bool = True) -> str:
     head = fact.id + (" (scenario)" if fact.assumptions else "")
-    head += f": {one_line(fact.description, 240 if rows else 70)}" if described else ":"
+    head += f": {one_line(fact.description, 400 if rows > 1 else 70)}" if described else ":"
     if fact.picture:
         return f"{head} (a figure)"
     if fact.signature:
         return f"{head}\nA derived table of {fact.value} rows, for formulas only: {fact_columns(fact)}"
     if fact.is_scalar:
-        return f"{head} = {_cell(fact.value)} {fact.unit(0)}".rstrip()
+        return f"{head} = {_cell(fact.value)}" + (f" ({fact.unit(0)})" if fact.unit(0) else "")
     lines = list(map(row_line, fact.rows if len(fact.rows) <= rows else [*fact.rows[: rows - 1], *fact.rows[-1:]]))
     if len(fact.rows) > rows:
         gap = f"… {len(fact.rows)} rows in all"

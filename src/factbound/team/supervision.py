@@ -8,14 +8,14 @@ from factbound.team.agent import Done, Member
 from factbound.team.coding import run_steps
 from factbound.team.reporting import Reporting, turned_back
 from factbound.team.state import Step
-from factbound.team.text import clip, one_line, sections
+from factbound.team.text import BYTES_PER_TOKEN, clip, one_line, sections
 from factbound.team.validation import Validation
 from factbound.team.workspace import Workspace
 
 MAX_ATTEMPTS = 3
 _CLUES = 2_000
 _CLUE = 250
-_STEP_WIDTH = 160
+_PLAN = 2_000
 
 
 class Supervision:
@@ -29,16 +29,19 @@ class Supervision:
         """Carries out the plan, and returns a draft that the Auditor has passed."""
         supervisor = Member(self._work, roles.SUPERVISOR, "supervisor", self._standing)
         supervisor.equip([self.coder, self.tracker, self.validator, self.reporter])
-        brief = sections(request=clip(self._work.brief.request, 500), plan=self._plan.checklist(_STEP_WIDTH))
+        brief = sections(request=clip(self._work.brief.request, 500), plan=self._checklist())
         turns = roles.SUPERVISOR.turns + 2 * len(self._plan.steps)
         await supervisor.run(brief, insist="The report is not written yet. Call the next tool.", turns=turns)
         return self._reporting.whole_draft()
+
+    def _checklist(self) -> str:
+        return self._plan.checklist(self._work.share(_PLAN) * BYTES_PER_TOKEN // len(self._plan.items()))
 
     def _standing(self) -> str:
         state = self._work.state
         clues = state.clues_of(list(state.clues), self._work.share(_CLUES))
         recent = "; ".join(state.history)
-        return "\n".join([self._plan.checklist(_STEP_WIDTH), clues, recent, clip(state.last_message, _CLUE)])
+        return "\n".join([self._checklist(), clues, recent, clip(state.last_message, _CLUE)])
 
     async def coder(self, steps: list[int], task: str = "") -> str:
         """Run these steps, each with a fresh Coder and in the order that they need. `task` adds to their briefs."""

@@ -5,9 +5,8 @@ from itertools import count
 
 from factbound.ledger import Fact
 from factbound.team import roles
-from factbound.team.agreement import agree, needs_validation, scope
+from factbound.team.agreement import disagreement, needs_validation, scope
 from factbound.team.coding import code
-from factbound.team.outlines import fact_text
 from factbound.team.replies import reply
 from factbound.team.text import clip, fence
 from factbound.team.validator import rederive
@@ -16,7 +15,6 @@ from factbound.team.workspace import Workspace, all_of
 BATCH = 4
 LARGEST_BATCH = 10
 _DISPUTES = 3_000
-_ROWS_SHOWN = 6
 
 
 def _in_order(facts: Iterable[Fact]) -> list[Fact]:
@@ -63,10 +61,13 @@ class Validation:
     def _is_new(self, fact: Fact) -> bool:
         return self._seen.get(fact.id) != _state(fact) or (fact.rederivation == "none" and bool(fact.second_formula))
 
+    def _difference(self, fact: Fact, second: Fact) -> str | None:
+        return disagreement(fact, second, self._work.ledger.dataset.profile)
+
     def _judge(self, seconds: dict[str, Fact]) -> list[Fact]:
         """Marks each fact as agreed or disputed, and returns the disputed."""
         ledger = self._work.ledger
-        agreed = {name for name, second in seconds.items() if agree(ledger.facts[name], second, ledger.dataset.profile)}
+        agreed = {name for name, second in seconds.items() if not self._difference(ledger.facts[name], second)}
         ledger.mark(
             {
                 name: {"rederivation": "agreed" if name in agreed else "disputed", "second_formula": second.formula}
@@ -77,7 +78,7 @@ class Validation:
 
     async def _settle(self, name: str, disputed: list[Fact], seconds: dict[str, Fact]) -> None:
         work, budget = self._work, self._work.share(_DISPUTES) // len(disputed)
-        cases = "\n\n".join(_case(fact, seconds[fact.id], budget) for fact in disputed)
+        cases = "\n\n".join(self._case(fact, seconds[fact.id], budget) for fact in disputed)
         await code(work, f"coder-{name}", disputed[0].origin, roles.prompt("dispute"), disputed_facts=fence(cases))
         before = {fact.id: _state(fact) for fact in disputed}
         # A fact that the Coder left as it was stays disputed: asking again until someone agrees would prove nothing.
@@ -87,14 +88,15 @@ class Validation:
         if changed:
             self._judge(await rederive(work, f"validator-{name}", changed))
 
+    def _case(self, fact: Fact, second: Fact, budget: int) -> str:
+        parts = {
+            fact.id: fact.description,
+            "Your formula": fact.formula,
+            "The Validator's": second.formula,
+            "First difference, yours first": self._difference(fact, second) or "",
+        }
+        return "\n".join(f"{name}: {clip(text, budget // 3)}" for name, text in parts.items())
+
 
 def _state(fact: Fact) -> tuple[str, str, object]:
     return fact.description, fact.formula, fact.units
-
-
-def _case(fact: Fact, second: Fact, budget: int) -> str:
-    def side(whose: str, shown: Fact) -> str:
-        result = fact_text(shown, _ROWS_SHOWN, described=shown is fact)
-        return f"{whose} formula: {clip(shown.formula, budget // 3)}\n{clip(result, budget // 6)}"
-
-    return side("Your", fact) + "\n" + side("The Validator's", second)
