@@ -25,7 +25,7 @@ def capture(run):
         turns[agent] += 1
         events = json.loads((run / "journal" / f"{agent}.{turns[agent]}.json").read_bytes())["events"]
         cue = request["messages"][0]["content"][0]["text"][-CUE:]
-        replies.append({"agent": agent, "turn": turns[agent] - 1, "cue": cue, **_reply(events)})
+        replies.append({"agent": agent, "cue": cue, **_reply(events)})
     return {"request": json.loads((run / "run.json").read_bytes())["request"], "replies": replies}
 
 
@@ -66,17 +66,27 @@ def _script(call):
     return call.get("script", "").replace("'", '"')
 
 
+def _replies_to(recording, request):
+    """The replies, from this turn on, of the agent whose brief is most like this one."""
+    role, cue = request.role.split()[0].lower(), request.messages[0][1][-CUE:].split()
+    of_role = [reply for reply in recording["replies"] if reply["agent"].startswith(role)]
+    agent = max(of_role, key=lambda reply: SequenceMatcher(None, reply["cue"].split(), cue).ratio())["agent"]
+    return [reply for reply in of_role if reply["agent"] == agent][request.turn :]
+
+
+def has_reply(recording, request):
+    return bool(_replies_to(recording, request))
+
+
 def playback(recording):
     times_asked = Counter()
 
     def answer(request):
-        role, cue = request.role.split()[0].lower(), request.messages[0][1][-CUE:]
-        if role == "validator":
+        if request.role == "Validator":
             return _derive(recording, asked_of_validator(request), times_asked)
-        fitting = [r for r in recording["replies"] if r["agent"].startswith(role) and r["turn"] == request.turn]
-        assert fitting, f"The recording has no turn {request.turn} of the {role}, who was told: {request.last}"
-        best = max(fitting, key=lambda reply: SequenceMatcher(None, reply["cue"].split(), cue.split()).ratio())
-        return Reply(best["text"], [tuple(call) for call in best["calls"]])
+        replies = _replies_to(recording, request)
+        assert replies, f"The recording has no turn {request.turn} of the {request.role}, who was told: {request.last}"
+        return Reply(replies[0]["text"], [tuple(call) for call in replies[0]["calls"]])
 
     return answer
 
