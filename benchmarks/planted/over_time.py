@@ -57,7 +57,7 @@ def spike(sample: Sample, counts: bool) -> Truth:
 
 def weekly_season(sample: Sample, counts: bool) -> Truth:
     peak = ([5, 6], [0], [4])[sample.rng.integers(3)]
-    return _plant(sample, counts, sample.days.dayofweek.isin(peak), 1, subject=ANY, direction=ANY)
+    return _plant(sample, counts, sample.days.day_of_week.isin(peak), 1, subject=ANY, direction=ANY)
 
 
 def yearly_season(sample: Sample, counts: bool) -> Truth:
