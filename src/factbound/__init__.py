@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from factbound.api.questions import ask, conversation
     from factbound.api.running import report, resume, sent
     from factbound.api.tables import exec, profile, sql
+    from factbound.api.updating import refresh, revise
     from factbound.team.skill_library import skills
 
 _HOMES = {
@@ -20,6 +21,7 @@ _HOMES = {
     "api.questions": ("ask", "conversation"),
     "api.running": ("report", "resume", "sent"),
     "api.tables": ("exec", "profile", "sql"),
+    "api.updating": ("refresh", "revise"),
     "team.skill_library": ("skills",),
 }
 
@@ -30,9 +32,11 @@ __all__ = [
     "conversation",
     "exec",
     "profile",
+    "refresh",
     "render",
     "report",
     "resume",
+    "revise",
     "sent",
     "skills",
     "sql",

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from factbound.api.opening import open_ledger, scratch_folder
-from factbound.api.options import Data, Location, require_formats, sources
-from factbound.data import Dataset, Profile, ReadOptions, load
-from factbound.errors import InputError
+from factbound.api.opening import open_ledger, read_draft, read_like, scratch_folder, stored_brief
+from factbound.api.options import Data, Location, require_formats
+from factbound.data import Dataset, Profile
 from factbound.ledger import Ledger, replay, store
-from factbound.reports.compile import Brief, Rejected, compile_draft
+from factbound.reports.compile import Rejected, compile_draft
 from factbound.reports.inspection import differences
 from factbound.reports.publish import DRAFT, publish
 from factbound.run.folder import Record, locked
@@ -38,7 +37,7 @@ def verify(run: Location, data: Data | None = None) -> Verification:
     record, facts = Record.read(folder), store.load(folder)
     with Dataset.open(folder) as own, scratch_folder() as scratch:
         with open_ledger(
-            folder, _reread(data, scratch, own, record) if data else Dataset.open(folder), facts
+            folder, read_like(data, scratch, own, record) if data else Dataset.open(folder), facts
         ) as ledger:
             changed = list(_changes(own.profile, ledger.dataset))
             failures = replay(ledger, facts.values(), recheck=True)
@@ -52,30 +51,10 @@ def render(run: Location, formats: Sequence[str] | None = None) -> list[Path]:
     folder = Path(run)
     record = Record.read(folder)
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
-        draft, brief = _draft(folder), _brief(ledger, record)
+        draft, brief = read_draft(folder), stored_brief(ledger, record)
         # The ledger is a file that anyone may have edited, so its own word on earlier replays counts for nothing.
         replay(ledger, ledger.facts.values(), recheck=True)
         return publish(draft, ledger, brief, require_formats(formats or record.settings.formats))
-
-
-def _draft(folder: Path) -> str:
-    try:
-        return (folder / DRAFT).read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        raise InputError(f"{folder} has no {DRAFT} yet. Finish the run with `factbound resume`.") from None
-    except UnicodeError:
-        raise InputError(f"{folder / DRAFT} is not UTF-8. Save it again as UTF-8.") from None
-
-
-def _brief(ledger: Ledger, record: Record) -> Brief:
-    return Brief(record.settings.lang, ledger.dataset.pseudonyms.hide(record.request), by_person=True)
-
-
-def _reread(data: Data, scratch: Path, own: Dataset, record: Record) -> Dataset:
-    options = ReadOptions.model_validate(record.settings.reading)
-    if options.columns and not Path(options.columns).exists():
-        options = options.model_copy(update={"columns": None})
-    return load(sources(data), scratch, options, key=own.pseudonyms.key, like=own.profile)
 
 
 def _changes(expected: Profile, dataset: Dataset) -> Iterator[str]:
@@ -89,7 +68,7 @@ def _changes(expected: Profile, dataset: Dataset) -> Iterator[str]:
 
 def _wrong_figures(ledger: Ledger, record: Record) -> list[str]:
     try:
-        compiled = compile_draft(_draft(ledger.folder), ledger, _brief(ledger, record))
+        compiled = compile_draft(read_draft(ledger.folder), ledger, stored_brief(ledger, record))
     except Rejected as rejection:
         return [f"{DRAFT}: {problem}" for problem in rejection.problems]
     return list(differences(compiled, ledger.folder))

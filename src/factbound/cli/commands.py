@@ -73,6 +73,33 @@ def render(run: RunFolder, formats: Formats = None) -> None:
 
 
 @app.command()
+@taking(READING)
+def refresh(
+    run: RunFolder,
+    data: Data,
+    out: Annotated[Path, Option(help="A new folder for the refreshed run.", show_default=False)],
+    **options: Any,
+) -> None:
+    """Rebuild a report on new data, with no model, and say what changed."""
+    output.run_result(factbound.refresh(run, data, out=out, **options))
+
+
+@app.command()
+@taking(MODELLING)
+def revise(
+    run: RunFolder,
+    instruction: Annotated[str, Option("--request", "-q", help="What to change.", show_default=False)],
+    **options: Any,
+) -> None:
+    """Have a finished report changed. The earlier version is kept."""
+    from factbound.cli.progress import progress
+
+    with progress() as display:
+        revised = factbound.revise(run, instruction, on_event=display.show, **options)
+    output.run_result(revised)
+
+
+@app.command()
 @taking(MODELLING, READING)
 def ask(
     data: Data,

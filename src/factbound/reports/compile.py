@@ -9,6 +9,8 @@ from factbound.errors import FactboundError, FormulaError
 from factbound.ledger import Ledger
 from factbound.reports import appendix, values
 from factbound.reports.blocks import Blocks
+from factbound.reports.brief import Brief as Brief
+from factbound.reports.changes import Changes
 from factbound.reports.citations import Citation
 from factbound.reports.document import Block, Chart, Document, Heading, Items, Paragraph, Picture, Span, Table
 from factbound.reports.draft import split_lines
@@ -38,16 +40,6 @@ class Rejected(FactboundError):
 
 
 @dataclass(frozen=True)
-class Brief:
-    """What a draft is read against, besides the ledger."""
-
-    lang: str = "en"
-    request: str = ""
-    by_person: bool = False
-    """Only a person may add a figure from outside the data."""
-
-
-@dataclass(frozen=True)
 class Compiled:
     document: Document
     citations: list[Citation]
@@ -56,7 +48,7 @@ class Compiled:
 def audited_blocks(draft: str, ledger: Ledger, brief: Brief) -> tuple[Blocks, Prose]:
     if len(draft) > MAX_DRAFT:
         raise Rejected([Problem(1, f"A draft may have {MAX_DRAFT:,} characters. Shorten it.")])
-    prose = Prose(ledger, brief.lang, brief.request, brief.by_person)
+    prose = Prose(ledger, brief)
     blocks = Blocks(ledger, prose)
     problems: list[Problem] = []
     for line in split_lines(draft):
@@ -78,13 +70,14 @@ def compile_draft(draft: str, ledger: Ledger, brief: Brief) -> Compiled:
         raise Rejected([Problem(1, "Start with a title: # Title.")])
     profile = ledger.dataset.profile
     summary, body = _page_one(blocks.blocks, brief.lang)
+    changes = Changes.read(ledger.folder)
     exhibits = sum(isinstance(block, Table | Chart | Picture) for block in blocks.blocks)
     document = Document(
         lang=brief.lang,
         title=blocks.title,
         subtitle=_subtitle(profile, brief.lang),
         summary=(*summary, *appendix.data_warnings(profile, brief.lang)),
-        body=tuple(body),
+        body=(*(changes.blocks(brief.lang) if changes else ()), *body),
         appendix=appendix.appendix(profile, prose, exhibits),
         evidence=appendix.evidence(ledger, prose),
     )

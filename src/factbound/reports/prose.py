@@ -7,6 +7,7 @@ from factbound.ledger import Ledger
 from factbound.ledger.cells import Cells
 from factbound.reports.audit import Labels, Setting, audit
 from factbound.reports.audit.quantities import repeated_unit
+from factbound.reports.brief import Brief
 from factbound.reports.citations import Citations, Figure
 from factbound.reports.document import Line, Span
 from factbound.reports.draft.inline import parse_inline
@@ -18,25 +19,29 @@ from factbound.reports.values import shows_unit
 @dataclass(frozen=True)
 class Rendered:
     line: Line
-    cells: tuple[Cells, ...]
-    """What its figures show."""
+    pieces: list[Piece]
+
+    @property
+    def cells(self) -> tuple[Cells, ...]:
+        """What its figures show."""
+        return tuple(cells for piece in self.pieces if piece.kind == "figure" for cells in piece.cells)
 
 
 class Prose:
-    def __init__(self, ledger: Ledger, lang: str, request: str, by_person: bool) -> None:
+    def __init__(self, ledger: Ledger, brief: Brief) -> None:
         self.citations = Citations(ledger)
         self.faults: list[str] = []
         self.marked: dict[str, list[str]] = {"chosen": [], "author": []}
-        self.lang = lang
+        self.lang = brief.lang
         self.reveal = ledger.dataset.pseudonyms.reveal
         self._facts = ledger.facts
-        self._labels = Labels(ledger.dataset.profile, ledger.facts.values(), request)
-        self._by_person = by_person
+        self._labels = Labels(ledger.dataset.profile, ledger.facts.values(), brief.request)
+        self._brief = brief
 
     def render(self, source: str, kind: str, style: str = "") -> Rendered:
         resolver = Resolver(self._facts, self.lang, self.reveal, style)
         pieces = _tidied(list(resolver.resolve(parse_inline(source.strip()))))
-        self.faults += audit(pieces, Setting(self._labels, kind, self._by_person))
+        self.faults += audit(pieces, Setting(self._labels, kind, self._brief))
         spans: list[Span] = []
         emphasis = {"**": False, "*": False}
         for piece in pieces:
@@ -52,8 +57,7 @@ class Prose:
                 spans.append(replace(span, mark="chosen" if piece.kind == "chosen" else "author"))
             elif piece.text:
                 spans.append(span)
-        shown = tuple(cells for piece in pieces if piece.kind == "figure" for cells in piece.cells)
-        return Rendered(tuple(spans), shown)
+        return Rendered(tuple(spans), pieces)
 
 
 def _tidied(pieces: list[Piece]) -> list[Piece]:

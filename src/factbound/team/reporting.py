@@ -7,7 +7,6 @@ from factbound.errors import FormulaError
 from factbound.ledger import SURVEY, Fact, replay
 from factbound.reports.compile import Compiled, Rejected, compile_draft
 from factbound.reports.publish import DRAFT
-from factbound.run.files import write_whole
 from factbound.team import roles
 from factbound.team.agent import Done, Member
 from factbound.team.lookup import look_tool
@@ -21,6 +20,7 @@ from factbound.team.workspace import NOTES, Workspace
 
 _TABLES = 350
 _FACTS = 4_500
+_FACTS_FOR_REVISION = 1_200
 _NOTES = 1_500
 _QUOTED_LINE = 50
 _RANKS = {"high": 0, "medium": 1, "low": 2}
@@ -48,16 +48,16 @@ def turned_back(work: Workspace, draft: str, rejection: Rejected) -> FormulaErro
 
 
 class Reporting:
-    def __init__(self, work: Workspace, validation: Validation, draft: str = "") -> None:
-        self.draft = draft
+    def __init__(self, work: Workspace, validation: Validation, origin: str = "reporter") -> None:
+        self.draft = ""
         self._work = work
         self._validation = validation
         self._member = Member(work, roles.REPORTER, "reporter")
-        self._recorder = Recorder(work, self._member, "reporter")
+        self._recorder = Recorder(work, self._member, origin)
+        self._member.equip([self.submit, look_tool(work)], listing(work.skills.values(), "reporter"))
 
     async def write(self, task: str) -> str:
         work = self._work
-        self._member.equip([self.submit, look_tool(work)], listing(work.skills.values(), "reporter"))
         notes = (work.folder / NOTES).read_text(encoding="utf-8") if (work.folder / NOTES).exists() else ""
         insights = [part.strip() for part in notes.split("## ") if "Key Insights" in part or "Status" not in part]
         brief = sections(
@@ -71,6 +71,17 @@ class Reporting:
         )
         answer = await self._member.run(brief, insist="Call `submit` with the draft.")
         return work.file_reply(roles.REPORTER, "reporter", "report", answer)
+
+    async def revise(self, draft: str, instruction: str) -> str:
+        work, self.draft = self._work, draft
+        brief = sections(
+            data=tables_outline(work.ledger.dataset.profile, work.share(_TABLES), instruction),
+            facts=facts_outline(citable(work), work.share(_FACTS_FOR_REVISION), described=False),
+            the_last_draft=draft,
+            your_task=f"{roles.prompt('revision')}\n{instruction}",
+        )
+        await self._member.run(brief, insist="Call `submit`.")
+        return self.whole_draft()
 
     async def submit(self, draft: str = "", edits: list[Edit] = [], facts: list[NewFact] = []) -> Done:  # noqa: B006
         """Hand in the draft, or edits to the last one. `facts` are recorded first, so the draft can cite them."""
@@ -94,7 +105,6 @@ class Reporting:
 
     async def _check(self) -> None:
         ledger = self._work.ledger
-        write_whole(ledger.folder / DRAFT, self.whole_draft())
         cited = [citation.fact.id for citation in self._compile().citations]
         await self._validation.check(ledger.lineage(cited))
         await asyncio.to_thread(replay, ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])

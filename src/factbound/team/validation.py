@@ -23,10 +23,10 @@ def _in_order(facts: Iterable[Fact]) -> list[Fact]:
 
 
 class Validation:
-    def __init__(self, work: Workspace) -> None:
+    def __init__(self, work: Workspace, settled: Iterable[Fact] = ()) -> None:
         self._work = work
         self._rounds = count(1)
-        self._seen: dict[str, tuple[str, str, object]] = {}
+        self._seen: dict[str, tuple[str, str, object]] = {fact.id: _state(fact) for fact in settled}
 
     async def before_drafting(self) -> str:
         chosen = scope(_in_order(self._work.ledger.facts.values()))

@@ -35,12 +35,13 @@ class Workspace:
     """Its request has pseudonyms in place of known names."""
     digest: str = ""
     """What the survey found."""
+    journal_name: str = "journal"
     state: SharedState = field(default_factory=SharedState)
 
     def __post_init__(self) -> None:
         self.folder: Path = self.ledger.folder
         self.gateway = Gateway(self.folder, self.models, self.events)
-        self.journal = Journal(self.folder / "journal")
+        self.journal = Journal(self.folder / self.journal_name)
         self.skills: dict[str, Skill] = find_skills(self.models.skills)
         self.seats = asyncio.Semaphore(self.models.parallel)
 

@@ -44,7 +44,7 @@ def misplaced_marks(sentence: Sentence) -> Iterator[str]:
             yield f"{{~{piece.text}}}: a chosen number may stand only in an @action or @define line."
         elif piece.kind == "chosen" and len(piece.text) > _LONGEST_MARK:
             yield f"{{~{piece.text[:20]}…}}: mark only the number and its unit."
-        elif piece.kind == "author" and not setting.by_person:
+        elif piece.kind == "author" and not (setting.brief.by_person or piece.text in setting.brief.authored):
             yield "{author …} is for a person who edits the finished draft. Cite a fact."
         elif piece.kind == "label" and not setting.labels.knows(piece.text):
             yield f'{{"{piece.text}"}} is not a name or a value in the data.'

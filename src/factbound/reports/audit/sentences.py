@@ -7,6 +7,7 @@ from functools import cache
 
 from factbound.catalogue import entries, languages
 from factbound.reports.audit.labels import Labels, normalise
+from factbound.reports.brief import Brief
 from factbound.reports.pieces import Piece
 
 NUMBER, NAME, BLANK = "\ue000", "\ue001", "\ue002"
@@ -20,7 +21,7 @@ class Setting:
     labels: Labels
     kind: str
     """The kind of draft line."""
-    by_person: bool
+    brief: Brief
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,15 @@ def parse_inline(source: str, depth: int = 0) -> tuple[Node, ...]:
     return tuple(nodes)
 
 
+def braced_spans(source: str) -> list[tuple[int, int]]:
+    """Where each outermost {…} starts and ends."""
+    spans: list[tuple[int, int]] = []
+    for match in re.finditer(r"\\.|\{", source):
+        if match[0] == "{" and (not spans or match.start() >= spans[-1][1]):
+            spans.append((match.start(), _closing_brace(source, match.end()) + 1))
+    return spans
+
+
 def _closing_brace(source: str, start: int) -> int:
     depth = 1
     for match in re.compile(r"\\.|[{}]").finditer(source, start):

@@ -1,0 +1,105 @@
+"""`refresh` and `revise`: a finished report, on new data or with changes."""
+
+import hashlib
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from factbound.api import options as given
+from factbound.api.opening import open_ledger, read_draft, read_like, stored_brief
+from factbound.api.options import Data, Location, Modelling, Reading
+from factbound.api.running import Run
+from factbound.data import Dataset
+from factbound.errors import InputError
+from factbound.ledger import Ledger, store
+from factbound.refreshing.rebuild import rebuild
+from factbound.reports.compile import audited_blocks
+from factbound.reports.publish import CITATIONS, DRAFT, publish
+from factbound.run.events import Ended, Events, Listener, Stage
+from factbound.run.files import write_whole
+from factbound.run.folder import EVENTS, RECORD, Record, claimed, locked
+from factbound.run.settings import NO_MODEL
+from factbound.run.usage import Usage
+
+VERSIONS = "versions"
+
+
+def _finished(folder: Path) -> Record:
+    record = Record.read(folder)
+    if record.status != "done":
+        raise InputError(f"{folder} holds no finished report. Finish it with `factbound resume`.")
+    return record
+
+
+def refresh(
+    run: Location, data: Data, *, out: Location, on_event: Listener | None = None, **options: Unpack[Reading]
+) -> Run:
+    """The same report on new data, with a section on what changed. It calls no model."""
+    earlier, folder = Path(run), Path(out)
+    given.require_known(options, Reading)
+    record = _finished(earlier)
+    reading = {**record.settings.reading, **given.read_options(options).model_dump(exclude_defaults=True)}
+    record.settings = record.settings.model_copy(update={"reading": reading})
+    with (
+        open_ledger(earlier, Dataset.open(earlier), store.load(earlier)) as old,
+        claimed(folder),
+        open_ledger(folder, read_like(data, folder, old.dataset, record)) as ledger,
+    ):
+        events, brief = Events(folder / EVENTS, on_event), stored_brief(ledger, record)
+        events.emit(Stage(name="Running the formulas on the new data"))
+        draft = rebuild(read_draft(earlier), old, ledger, brief)
+        write_whole(folder / DRAFT, draft)
+        documents = publish(draft, ledger, brief, record.settings.formats)
+        Usage().write(folder)
+        record.sources = [dict(source) for source in ledger.dataset.profile.sources]
+        record.write(folder)
+        events.emit(Ended(status="done"))
+        return Run(folder, "done", documents)
+
+
+def revise(run: Location, instruction: str, *, on_event: Listener | None = None, **options: Unpack[Modelling]) -> Run:
+    """Has the Reporter change a finished report. The earlier version is kept, and stays in place if this fails."""
+    given.require_known(options, Modelling)
+    folder = Path(run)
+    record = _finished(folder)
+    earlier = record.settings.models
+    models = given.models(options, earlier if earlier.default != NO_MODEL else None)
+    if models.default == NO_MODEL or not instruction.strip():
+        raise InputError("A revision needs an instruction (-q) and a model (--model). Or edit report.md and render.")
+    from factbound.team.loop import Loop
+    from factbound.team.revising import revise_draft
+    from factbound.team.workspace import Workspace
+
+    with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger, Loop() as loop:
+        events, brief, draft = Events(folder / EVENTS, on_event), stored_brief(ledger, record), read_draft(folder)
+        number = len(list((folder / VERSIONS).glob("[0-9]*"))) + 1
+        authored = tuple(audited_blocks(draft, ledger, brief)[1].marked["author"])
+        # The same instruction, given again after a failure, finds the calls that it had finished.
+        journal = f"journal/revision-{number}-{hashlib.sha256(instruction.encode()).hexdigest()[:8]}"
+        work = Workspace(
+            ledger, events, models, replace(brief, by_person=False, authored=authored), journal_name=journal
+        )
+        events.emit(Stage(name="Revising"))
+        hide = ledger.dataset.pseudonyms.hide
+        draft = loop.wait(revise_draft(work, hide(draft), hide(instruction), f"revision {number}"))
+        _keep_version(ledger, number)
+        lang = given.language(None, re.sub(r"\{[^{}]*\}|@\w+[^|\n]*\|", " ", draft), "")
+        record.settings = record.settings.model_copy(update={"lang": lang})
+        write_whole(folder / DRAFT, draft)
+        record.write(folder)
+        documents = publish(draft, ledger, replace(brief, lang=lang), record.settings.formats)
+        events.emit(Ended(status="done"))
+        return Run(folder, "done", documents)
+
+
+def _keep_version(ledger: Ledger, number: int) -> None:
+    folder = ledger.folder
+    partial = folder / VERSIONS / ".partial"
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(parents=True)
+    for path in [*folder.glob("report.*"), *(folder / name for name in (CITATIONS, store.LEDGER, RECORD))]:
+        if path.exists():
+            shutil.copy2(path, partial)
+    partial.rename(folder / VERSIONS / str(number))

@@ -1,0 +1,1 @@
+"""The same report on new data, with no model."""
