@@ -6,10 +6,9 @@ import math
 from factbound.errors import FormulaError
 from factbound.ledger.expressions import Expression
 
-_CONVERSIONS = {
-    *(2, 3, 4, 7, 12, 24, 30, 52, 60, 168, 360, 365, 365.25, 30.4375, 30.44, 1440, 3600, 86400, 1024),
-    *(0.5, 1.5, 1.645, 1.96, 2.576),  # halves, Tukey's fences, and the normal quantiles of confidence intervals
-}
+# Normal quantiles for intervals and power, Tukey's fences, and the scale of the median absolute deviation.
+_STATISTICAL = {0.6745, 0.84, 0.8416, 1.28, 1.282, 1.2816, 1.4826, 1.5, 1.645, 1.96, 2.576, 2.8}
+_CONVERSIONS = {0.5, 2, 3, 4, 7, 12, 24, 30, 52, 60, 168, 360, 365, 365.25, 30.4375, 30.44, 1440, 3600, 86400, 1024}
 _OFFSETS = {0, 0.5, 1, 2, 3}
 
 NO_DATA = "The result does not depend on the data. Compute it from the tables, or record it as `assume NUMBER`."
@@ -17,11 +16,11 @@ NO_DATA = "The result does not depend on the data. Compute it from the tables, o
 
 def is_conversion(number: float) -> bool:
     size = abs(number)
-    return size in _CONVERSIONS or (size > 0 and math.log10(size).is_integer())
+    return size in _CONVERSIONS | _STATISTICAL or (size > 0 and math.log10(size).is_integer())
 
 
 def is_offset(number: float) -> bool:
-    return abs(number) in _OFFSETS
+    return abs(number) in _OFFSETS | _STATISTICAL
 
 
 def typed_constant(number: float) -> FormulaError:

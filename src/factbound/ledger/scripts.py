@@ -15,6 +15,7 @@ from factbound.ledger.sql import DIALECT, as_query
 from factbound.sandbox import Outcome, Sandbox, Tracked
 
 _SMALL_COUNT = 100
+_LARGEST_SETTING = 12
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,9 @@ def check_moves_with_data(product: Product, shaken: ScriptRun) -> None:
         pairs = zip(result.rows, other.result.rows, strict=False)
         unmoved = [row[place] for row, twin in pairs if same_number(row[place], twin[place])]
         sizes = [abs(cell) for cell in unmoved if isinstance(cell, int | float) and not isinstance(cell, bool)]
+        if len(result.columns) > 1:
+            # Degrees of freedom, a number of clusters, a rank: settings that stand beside the results.
+            sizes = [size for size in sizes if size not in range(_LARGEST_SETTING + 1)]
         if _looks_typed(sizes, typed, whole_column=len(unmoved) == len(result.rows)):
             raise FormulaError(f"Values in {result.columns[place]} stay the same when the data changes. Compute them.")
 
