@@ -39,6 +39,8 @@ def ledger(tmp_path_factory):
         ("SELECT n FROM (SELECT * FROM (SELECT count(*) n FROM orders))", 8),
         ("by_product[max revenue].revenue / total - 1", 12700 / 31000 - 1),
         ("sum(by_product[revenue > 10000].revenue)", 24350),
+        ("SELECT p_chi2(count(*) / 2, count(DISTINCT product) - 1) AS p FROM orders", 0.135335283),
+        ("p_z(total / 1000 / 30)", 0.301447904),
         ("total * (1 + uplift)", 32550),
     ],
 )
@@ -58,12 +60,15 @@ def test_sound_formula_gives_its_value(ledger, formula, value):
         "SELECT day, amount / lag(amount, 7) OVER (ORDER BY day) - 1 AS growth FROM orders",
         "SELECT k, v, count(*) n FROM (UNPIVOT (SELECT product, age FROM orders) ON product, age INTO NAME k VALUE v) "
         "GROUP BY ALL",
+        "WITH m AS (FROM orders) SELECT k, v, count(*) n, sum(qty) q "
+        "FROM m UNPIVOT (v FOR k IN (age, size)) GROUP BY ALL",
+        "SELECT product, p_t(avg(qty), count(*) - 1) AS p, count(*) n FROM orders GROUP BY 1",
         "SELECT product, size, count(*) n FROM orders GROUP BY GROUPING SETS (product, size)",
         "SELECT k, v FROM (SELECT sum(qty) a, sum(amount) b FROM orders) UNPIVOT (v FOR k IN (a, b))",
     ],
 )
 def test_everyday_tables_are_accepted_and_replay(ledger, formula):
-    fact = record(ledger, "probe", formula)
+    fact = record(ledger, "probe", formula, "Orders of May 2025, by group")
     assert len(fact.rows) > 1
     assert replay(ledger, [fact]) == {}
 
@@ -138,6 +143,7 @@ def test_mean_of_ratios_gets_a_warning_that_names_the_parts(ledger, mean):
         ("SELECT sum(amount) s FROM orders", {"s": "million KRW"}, "", "not a unit"),
         ("SELECT sum(amount) s FROM orders", {}, "Revenue, up 23%", "states the figure 23%"),
         ("SELECT sum(amont) FROM orders", {}, "", "amount"),
+        ("SELECT 1 - p_z(avg(qty)) FROM orders", {}, "", "whole columns"),
         ("SELECT 1; SELECT 2", {}, "", "exactly one SELECT"),
         ("totl / 2", {}, "", "Nearest: total"),
         ("__import__('os').getcwd()", {}, "", "Cannot read|no fact|may use only"),

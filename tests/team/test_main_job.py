@@ -136,3 +136,11 @@ def test_reviewer_may_ask_for_changes_ten_times(run_team, out):
     assert not requests_of(server, "Coder")
     assert factbound.resume(out, yes=True).status == "done"
     assert len(requests_of(server, "Planner")) == 11
+
+
+def test_fact_that_reads_a_refused_one_runs_once_that_is_mended(run_team, out):
+    first = [*revenue_facts("SELECT sum(amont) FROM orders"), fact("half", "revenue / 2")]
+    coder = in_turn(call("record", facts=first), call("record", facts=revenue_facts()[:1], done=True))
+    server = run_team(team(coder=coder, validator=call("derive", unclear=["revenue", "by_product", "half"])))
+    assert "will run once the facts they read are stored: half" in requests_of(server, "Coder")[1].last
+    assert ledger_of(out)["half"]["value"] == 15500

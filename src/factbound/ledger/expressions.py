@@ -11,6 +11,7 @@ from typing import Any
 from factbound.errors import FormulaError
 from factbound.ledger.cells import ADDRESS, NAME, Cells, locate
 from factbound.ledger.facts import Cell, Fact
+from factbound.ledger.p_values import P_VALUES
 
 MAX_LENGTH = 2_000
 
@@ -35,22 +36,13 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
-def _tail(name: str, *arguments: float) -> float:
-    from scipy import special
-
-    return float(getattr(special, name)(*arguments))
-
-
 _AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {"sum": sum, "min": min, "max": max, "mean": statistics.fmean}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "sqrt": math.sqrt,
     "log": math.log,
     "exp": math.exp,
-    "p_z": lambda z: math.erfc(abs(z) / math.sqrt(2)),
-    "p_t": lambda t, df: 2 * _tail("stdtr", df, -abs(t)),
-    "p_chi2": lambda x, df: _tail("chdtrc", df, x),
-    "p_f": lambda f, df1, df2: _tail("fdtrc", df1, df2, f),
+    **P_VALUES,
 }
 
 

@@ -56,9 +56,10 @@ class Lineage:
 
     def reads_data(self, scope: Scope) -> bool:
         sources = [source for _, source in scope.selected_sources.values()] + list(scope.set_operation_scopes)
-        if not sources and (pivot := scope.expression.find(exp.Pivot)):
-            # sqlglot gives a PIVOT statement no scope, so its tables are looked up by name.
-            sources = [scope.cte_sources.get(table.name, table) for table in pivot.find_all(exp.Table)]
+        clause = scope.expression.args.get("from_")
+        if clause and clause.find(exp.Pivot):
+            # sqlglot does not follow a PIVOT to what it reads, so that is looked up by name.
+            sources += [scope.cte_sources.get(table.name, table) for table in clause.find_all(exp.Table)]
         return any(
             self.is_data(source) or (isinstance(source, Scope) and self.reads_data(source)) for source in sources
         )

@@ -89,9 +89,9 @@ class _Tracer:
             return all(self.varies(definition) for definition in definitions)
         if isinstance(source, Scope) and not isinstance(source.expression, exp.Query):
             return any(self.varies(part) for part in source.expression.find_all(exp.Column, exp.Query))
-        if isinstance(source, exp.Table):
+        if isinstance(source, exp.Table) and not source.args.get("pivots"):
             return any(self.varies(part) for part in source.find_all(exp.Query))
-        return self._lineage.reads_data(source or self._lineage.scope(column))
+        return self._lineage.reads_data(source if isinstance(source, Scope) else self._lineage.scope(column))
 
     def check(self, node: exp.Expr, scaling: bool = False) -> None:
         """Raises for a typed number that can end up in the value."""

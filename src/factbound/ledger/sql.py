@@ -12,6 +12,7 @@ from factbound.data.sql import quoted
 from factbound.errors import FormulaError
 from factbound.ledger.cells import find_fact
 from factbound.ledger.facts import Fact, is_numeric, is_temporal
+from factbound.ledger.p_values import calls_in
 
 DIALECT = "duckdb"
 
@@ -65,7 +66,7 @@ def as_query(fact: Fact, profile: Profile, facts: Mapping[str, Fact], *, expand:
     """A query that gives the fact's rows."""
     if fact.picture:
         raise FormulaError(f"{fact.id} is a picture, which no formula can read.")
-    if fact.kind == "sql" and (expand or fact.signature):
+    if fact.kind == "sql" and (fact.signature or (expand and not calls_in(parse(fact.formula)))):
         inner = compile_sql(fact.formula, profile, facts, expand=expand).tree
         alias = exp.TableAlias(this=_name(fact.id), columns=[_name(column) for column in fact.columns])
         return exp.select("*").from_(exp.Subquery(this=inner, alias=alias))

@@ -9,7 +9,7 @@ from factbound.ledger.compute import scales_to_percent
 from factbound.ledger.facts import Fact, identifier
 
 _NUMERAL = re.compile(r"(?<![\d.A-Za-z_])\d[\d,]*(?:\.\d+)?\s?(?:%|percent|퍼센트|x\b|×|배)?")
-_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?|\b(19|20)\d\d(?![\d,.])")
+_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?|\b(19|20)\d\d(?!\d|[,.]\d)")
 _SQL_STRING = re.compile(r"'((?:[^']|'')*)'")
 _SCALE = re.compile(r"\d|thousand|million|billion|^[천만억조]|백만", re.IGNORECASE)
 _HARMLESS_COUNT = 100

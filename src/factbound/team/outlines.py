@@ -91,7 +91,7 @@ def fact_columns(fact: Fact) -> str:
 
 def fact_text(fact: Fact, rows: int, *, described: bool = True) -> str:
     head = fact.id + (" (scenario)" if fact.assumptions else "")
-    head += f": {one_line(fact.description, 400 if rows > 1 else 70)}" if described else ":"
+    head += f": {one_line(fact.description, 600 if rows > 1 else 70)}" if described else ":"
     if fact.picture:
         return f"{head} (a figure)"
     if fact.signature:

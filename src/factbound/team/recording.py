@@ -1,6 +1,7 @@
 """The tools through which an agent's formulas and scripts reach the ledger."""
 
 import asyncio
+import re
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
@@ -48,6 +49,9 @@ class Recorder:
     origin: str
     recorded: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+    _refused: set[str] = field(default_factory=set)
+    _waiting: list[NewFact] = field(default_factory=list)
+    """Facts that read a refused one. They run by themselves once it is stored, so nobody types them again."""
     _source: str = ""
     _script_calls: list[str] = field(default_factory=list)
 
@@ -60,13 +64,20 @@ class Recorder:
 
     async def store(self, facts: list[NewFact]) -> dict[str, Fact | FormulaError]:
         outcomes: dict[str, Fact | FormulaError] = {}
-        for new in facts:
+        sent = {new.id for new in facts}
+        waiting, self._waiting = [new for new in self._waiting if new.id not in sent], []
+        for new in [*facts, *waiting]:
             spec = Spec(description=new.about, origin=self.origin, **new.model_dump(exclude={"about"}))
             try:
                 self.work.claim(new.id, self.origin)
                 outcomes[new.id] = await asyncio.to_thread(self.work.ledger.record, spec)
             except FormulaError as error:
-                outcomes[new.id] = error
+                missing = self._refused - self.work.ledger.facts.keys() - {new.id}
+                if missing.intersection(re.findall(r'(?:no table|no fact) ["\'](\w+)', str(error))):
+                    self._waiting.append(new)
+                else:
+                    outcomes[new.id] = error
+                self._refused.add(new.id)
         return outcomes
 
     async def script(self, source: str = "", edits: list[Edit] = [], done: bool = False) -> str | Done:  # noqa: B006
@@ -105,11 +116,16 @@ class Recorder:
         errors = [
             f"{name}: {one_line(error, _ERROR)}" for name, error in outcomes.items() if isinstance(error, Exception)
         ]
-        return shown, "Not stored, so send only these again:\n" + fence("\n".join(errors)) if errors else ""
+        refused = ["Not stored, so send only these again:", fence("\n".join(errors))] if errors else []
+        if self._waiting:
+            refused.append(
+                f"These will run once the facts they read are stored: {', '.join(n.id for n in self._waiting)}."
+            )
+        return shown, "\n".join(refused)
 
     def _outcome(self, outcomes: dict[str, Fact | FormulaError], output: str, done: bool) -> str | Done:
         shown, refused = self.summary(outcomes)
-        if refused:
+        if any(isinstance(outcome, FormulaError) for outcome in outcomes.values()):
             raise FormulaError(f"{output}{shown}\n{refused}".strip())
         warned = any(fact.warnings for fact in outcomes.values() if isinstance(fact, Fact))
         if done and self.recorded and not warned:

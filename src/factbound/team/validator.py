@@ -1,6 +1,7 @@
 """One Validator: it writes its own formula for each fact in a batch, and sees neither theirs nor any value."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 
 from factbound import sandbox
@@ -16,7 +17,7 @@ from factbound.team.workspace import Workspace
 
 _ORIGIN = "validator"
 _TABLES = 1_500
-_LABELS = 20
+_LABELS = 30
 
 
 async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, Fact]:
@@ -40,10 +41,11 @@ async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, F
     tables = tables_outline(work.ledger.dataset.profile, work.share(_TABLES), about)
     tools = [derive, look_tool(work, tables_only=True)] if "`look`" in tables else [derive]
     validator = Member(work, roles.VALIDATOR, name).equip(tools, roles.prompt("scripts") if by_script else "")
-    inputs = {used.id: used for fact in batch for used in _inputs(work, fact).values() if used.id not in pending}
+    named = {*re.findall(r"\w+", about), *(name for fact in batch for name in _inputs(work, fact))}
+    others = [fact for fact in work.ledger.facts.values() if fact.id in named and fact.id not in pending]
     brief = sections(
         data=tables,
-        inputs=fence("\n".join(map(_described, inputs.values()))) if inputs else "",
+        other_facts=fence("\n".join(_described(work, fact) for fact in others)) if others else "",
         facts_to_derive=fence("\n".join(_task(work, fact) for fact in batch)),
     )
     async with work.seats:
@@ -59,15 +61,26 @@ def _inputs(work: Workspace, fact: Fact) -> Mapping[str, Fact]:
     return {used.id: used for used in work.ledger.lineage(fact.uses)}
 
 
-def _described(fact: Fact) -> str:
-    return f"{fact.id}: {fact.description}\n  columns: {fact_columns(fact)}"
+def _described(work: Workspace, fact: Fact) -> str:
+    lines = [f"  labels in {column}: {'|'.join(texts)}" for column, texts in _made_up_labels(work, fact).items()]
+    return "\n".join([f"{fact.id}: {fact.description}", f"  columns: {fact_columns(fact)}", *lines])
+
+
+def _made_up_labels(work: Workspace, fact: Fact) -> dict[str, list[str]]:
+    """Labels that no one could guess, sorted so that they give away no ranking."""
+    formulas = "\n".join(used.formula for used in work.ledger.lineage([fact.id]))
+    tables = work.ledger.dataset.profile.tables
+    in_data = {value for table in tables for column in table.columns for value in column.values}
+    labels = {}
+    for column, typed in typed_labels(formulas, fact).items():
+        cells = sorted({str(row[fact.column(column)]) for row in fact.rows})
+        if 1 < len(cells) <= _LABELS and not in_data.issuperset(typed):
+            labels[column] = cells
+    return labels
 
 
 def _task(work: Workspace, fact: Fact) -> str:
-    labels = typed_labels(fact.formula, fact)
-    lines = [f"  labels in {column}: {'|'.join(texts[:_LABELS])}" for column, texts in labels.items() if len(texts) > 1]
-    inputs = [f"  may read: {', '.join(_inputs(work, fact))}"] if fact.uses else []
-    return "\n".join([_described(fact), *lines, *inputs])
+    return _described(work, fact) + (f"\n  may read: {', '.join(_inputs(work, fact))}" if fact.uses else "")
 
 
 def _attempt(
