@@ -94,11 +94,13 @@ class OpenAI:
 
 class LlamaCpp(OpenAI):
     name = "llamacpp"
-    overflow = "the request exceeds the available context size, try increasing it"
+    overflow = "request (10709 tokens) exceeds the available context size (8192 tokens), try increasing it"
 
     def error(self, status, message):
-        kind = "server_error" if status >= 500 else "invalid_request_error"
-        return {}, {"error": {"code": status, "message": message, "type": kind}}
+        details = {"type": "server_error" if status >= 500 else "invalid_request_error"}
+        if message == self.overflow:
+            details = {"type": "exceed_context_size_error", "n_prompt_tokens": 10709, "n_ctx": 8192}
+        return {}, {"error": {"code": status, "message": message, **details}}
 
 
 class Anthropic:

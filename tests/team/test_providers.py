@@ -12,9 +12,12 @@ import pytest
 from model_server import Failure, Reply
 from strands import Agent, tool
 
-from factbound.errors import InputError
-from factbound.team import providers
+from factbound.errors import FactboundError, InputError
+from factbound.run.events import Events
+from factbound.run.settings import Caps, Models
+from factbound.team import providers, roles
 from factbound.team.faults import diagnose
+from factbound.team.gateway import Gateway, Request
 from factbound.team.prices import Tokens, cost, tokens
 from factbound.team.providers import ModelName, build, check
 
@@ -250,6 +253,18 @@ def test_a_timeout_is_transient(model_server, monkeypatch, name):
     fault = fault_of(name)
     assert fault.kind == "transient"
     assert "in time" in fault.sentence
+
+
+def test_a_call_that_the_time_cap_cuts_short_is_not_blamed_on_the_provider(model_server, tmp_path):
+    model_server(lambda request: time.sleep(3) or Reply("Too late"))
+    model(LLAMACPP)  # The import must not use up the cap.
+    seen = []
+    models = Models(default=LLAMACPP, caps=Caps(calls=1, minutes=0.01))
+    gateway = Gateway(tmp_path, models, Events(tmp_path / "events.jsonl", seen.append))
+    request = Request("planner", roles.PLANNER, SYSTEM, [], [{"role": "user", "content": [{"text": "Hello"}]}])
+    with pytest.raises(FactboundError, match="--max-minutes") as failure:
+        asyncio.run(gateway.call(request))
+    assert [event.error for event in seen] == [str(failure.value)]
 
 
 def test_a_sentence_is_one_short_line_without_keys(model_server):

@@ -80,15 +80,20 @@ class Gateway:
         client = self._client(name, request.role)
         self._keep_copy(request, name)
         events: list[StreamEvent] = []
+        time_cap = asyncio.timeout(self.budget.seconds_left)
         try:
-            async with asyncio.timeout(self.budget.seconds_left):
+            async with time_cap:
                 async for event in client.stream(request.messages, request.tools or None, request.system):
                     events.append(event)
             fault = _flaw(events)
         except Exception as error:
-            fault = diagnose(error)
+            fault = self._out_of_time() if time_cap.expired() else diagnose(error)
         self._meter(request, name, events, fault)
         return fault or events
+
+    def _out_of_time(self) -> Fault:
+        cap = f"{self.models.caps.minutes:g} minutes"
+        return Fault("fatal", None, f"The run reached its cap of {cap}; raise --max-minutes if it needs more.")
 
     def _client(self, name: ModelName, role: Role) -> Model:
         limit = self.output_limit(role)
