@@ -144,3 +144,9 @@ def test_fact_that_reads_a_refused_one_runs_once_that_is_mended(run_team, out):
     server = run_team(team(coder=coder, validator=call("derive", unclear=["revenue", "by_product", "half"])))
     assert "will run once the facts they read are stored: half" in requests_of(server, "Coder")[1].last
     assert ledger_of(out)["half"]["value"] == 15500
+
+
+@pytest.mark.parametrize("words", ["`hand_off`", "Revenue was 99,999."])
+def test_coordinator_that_talks_about_real_work_hands_it_on(run_team, out, words):
+    run_team(team(coordinator=Reply(words)))
+    assert "31,000" in word_text(out)

@@ -20,7 +20,7 @@ from factbound.team.text import fence, one_line, sections
 from factbound.team.workspace import Workspace
 
 MAX_STEPS = 40
-_HANDED_OFF = "handed off"
+_HANDED_OFF = "hand_off"
 _TABLES = 2_000
 
 
@@ -39,8 +39,8 @@ async def small_talk(work: Workspace) -> str | None:
     names = one_line(", ".join(table.name for table in work.ledger.dataset.profile.tables), 200)
     coordinator = Member(work, roles.COORDINATOR, "coordinator").equip([hand_off])
     answer = await coordinator.run(sections(tables=fence(names), message=work.brief.request))
-    # Its words pass no Auditor, so an answer with a figure in it is taken as a sign of real work.
-    return None if answer == _HANDED_OFF or any(char.isdigit() for char in answer) else answer
+    # Small models write the tool's name instead of calling it. And these words pass no Auditor, so they hold no figure.
+    return None if _HANDED_OFF in answer or any(char.isdigit() for char in answer) else answer
 
 
 def agree_on_plan(work: Workspace, reviewer: Reviewer, wait: Callable[[Coroutine[Any, Any, str]], str]) -> None:
