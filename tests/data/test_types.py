@@ -78,7 +78,7 @@ def test_an_ambiguous_decimal_mark_needs_evidence_or_the_option(table):
 
 
 def test_a_remark_among_numbers_and_a_missing_code_are_warnings(table):
-    rows, notes = table("name,qty\n" + "a,2\n" * 30 + "b,about 3\nc,-999\n")
+    rows, notes = table("name,qty\n" + "a,2\n" * 30 + "b,pending\nc,-999\n")
     assert rows[-2:] == [("b", None), ("c", -999)]
     assert notes["strays"].warning and notes["strays"].values["row"] == 32
     assert notes["missing_code"].warning and "-999" in notes["missing_code"].text()

@@ -9,15 +9,17 @@ from typing import Self
 import duckdb
 
 from factbound.data import guard
+from factbound.data.limits import memory_limit
 from factbound.data.measure import digest
 from factbound.data.profile import Profile
 from factbound.data.pseudonyms import Pseudonyms
 from factbound.data.results import Result, fetch
-from factbound.data.sql import Connection, connect, literal, quoted, rows
+from factbound.data.sql import Connection, connect, literal, literals, quoted, rows
 from factbound.errors import FormulaError, InputError
 
 DATABASE = Path("data", "tables.duckdb")
 PROFILE = Path("data", "profile.json")
+LINK = Path("data", "server.json")
 PRIVATE = Path("private")
 
 MAX_SECONDS = 60.0
@@ -31,12 +33,17 @@ class Dataset:
         self.profile = profile
         self.database = folder / DATABASE
         self.pseudonyms = Pseudonyms(folder / PRIVATE)
-        self._con = _locked_engine(self.database)
+        self._con = _locked_engine(self.database, profile)
 
-    @classmethod
-    def open(cls, folder: Path) -> Self:
+    @staticmethod
+    def open(folder: Path) -> "Dataset":
         try:
-            return cls(folder.absolute(), Profile.model_validate_json((folder / PROFILE).read_bytes()))
+            profile = Profile.model_validate_json((folder / PROFILE).read_bytes())
+            if not (folder / LINK).exists():
+                return Dataset(folder.absolute(), profile)
+            from factbound.data.engines.remote import RemoteDataset
+
+            return RemoteDataset(folder.absolute(), profile)
         except (OSError, ValueError, duckdb.Error) as error:
             raise InputError(f"{folder} holds no readable tables. Name the folder of an earlier run.") from error
 
@@ -44,8 +51,8 @@ class Dataset:
         """Run one read-only SELECT under the limits. Safe to call from several threads."""
         try:
             with self._cursor() as cursor:
-                guard.check(cursor, sql, [table.name for table in self.profile.tables])
-                return fetch(cursor, sql, max_rows)
+                reads_rows = guard.check(cursor, sql, [table.name for table in self.profile.tables])
+                return (self._read_rows if reads_rows else fetch)(cursor, sql, max_rows)
         except duckdb.InterruptException as error:
             raise FormulaError(f"The query ran over {MAX_SECONDS:g} seconds. Check its joins, or do less.") from error
         except (duckdb.OutOfMemoryException, MemoryError) as error:
@@ -55,8 +62,23 @@ class Dataset:
 
     def digest(self) -> dict[str, str]:
         """A hash of each table as it is now, whatever the order of its rows."""
+        gone = [table.name for table in self.profile.tables if table.in_place and not Path(table.in_place).exists()]
         with self._cursor() as cursor:
-            return {name: digest(cursor, quoted(name)) for (name,) in rows(cursor, "SHOW TABLES")}
+            return {name: digest(cursor, quoted(name)) for (name,) in rows(cursor, "SHOW TABLES") if name not in gone}
+
+    def prepare_for_scripts(self) -> None:
+        """Makes sure that `database` is there. Tables on a server are extracted only once a script needs them."""
+
+    def samples(self) -> dict[str, int]:
+        """The tables of which scripts see only a sample, with the rows in each sample."""
+        return {}
+
+    def reconnect(self, url: str) -> None:
+        """Reaches the run's server through a URL that may hold its password."""
+        raise InputError("This run holds its own tables, so it takes no database URL.")
+
+    def _read_rows(self, cursor: Connection, sql: str, max_rows: int) -> Result:
+        return fetch(cursor, sql, max_rows)
 
     def _cursor(self) -> Connection:
         return self._con.cursor().execute(f"USE {_CATALOG}")
@@ -71,12 +93,14 @@ class Dataset:
         self.close()
 
 
-def _locked_engine(database: Path) -> Connection:
+def _locked_engine(database: Path, profile: Profile) -> Connection:
     # Attached, not opened: connections that open one file share one engine, and so its settings and their lock.
     con = connect(spill=Path(tempfile.gettempdir(), f"factbound-{uuid.uuid4().hex}"))
     con.execute(f"ATTACH {literal(database)} AS {_CATALOG} (READ_ONLY)")
     settings = (
-        f"memory_limit = '{MAX_MEMORY}'",
+        # The engine would let COPY write to these files too. The guard, which admits only a SELECT, prevents that.
+        f"allowed_paths = [{literals(table.in_place for table in profile.tables if table.in_place)}]",
+        f"memory_limit = '{memory_limit(profile.memory_limit) or MAX_MEMORY}'",
         f"max_temp_directory_size = '{MAX_SPILL}'",
         f"max_execution_time = {round(MAX_SECONDS * 1000)}",
         "autoload_known_extensions = false",

@@ -3,9 +3,9 @@
 import secrets
 import shutil
 import tempfile
-import zipfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,17 +13,20 @@ import duckdb
 
 from factbound.data.dataset import DATABASE, PRIVATE, PROFILE, Dataset
 from factbound.data.definitions import Definitions
-from factbound.data.formats import READERS
-from factbound.data.measure import digest, measure, suspected_codes
+from factbound.data.formats import READERS, read_file
+from factbound.data.limits import MEMORY_VARIABLE, memory_limit
 from factbound.data.options import ReadOptions
 from factbound.data.privacy.detection import check_choices, personal_columns
 from factbound.data.privacy.replacement import Replacements
 from factbound.data.profile import Profile, Table
 from factbound.data.pseudonyms import KEY_FILE, VALUES_FILE
 from factbound.data.sources import describe, distinct_names, find_files, identifier, unread_files
-from factbound.data.sql import connect, literal, path_text, quoted, rows
+from factbound.data.sql import connect, literal, path_text, rows
 from factbound.data.staging import Origin, Staged, Workspace, listed, note
+from factbound.data.storing import CATALOG, store
+from factbound.data.tidy import NoTableError
 from factbound.data.tidy.labels import unify_labels
+from factbound.data.tidy.periods import by_period
 from factbound.errors import InputError
 from factbound.run.files import write_whole
 
@@ -43,44 +46,57 @@ def load(
 
     Tables take the names of their counterparts in `like`, so that an earlier run's formulas find them.
     """
-    files = find_files(sources, READERS)
+    files = find_files(sources, READERS, options.columns)
     key = key or secrets.token_bytes(32)
     with tempfile.TemporaryDirectory(prefix="factbound-") as name:
         scratch = Path(name)
-        with connect(spill=scratch / "spill") as con:
-            work = Workspace(con, scratch, options)
-            staged = _named(work, [table for file in files for table in _read(work, file)])
+        with _workspace(scratch, options) as work:
+            read = _read_all(work, files, sources)
+            staged = _named(work, [table for found in read.values() for table in found])
             tables = _publish(work, _renamed(staged, like) if like else staged, key if pseudonymise else None)
-        if unread := unread_files(sources, files):
+        if unread := unread_files(sources, read):
             tables[0].notes.append(note("files_left_out", files=listed(unread)))
         (scratch / KEY_FILE).write_bytes(key)
-        _move_into(folder, scratch, Profile(tables=tables, sources=[describe(file) for file in files]))
+        described = [describe(file) for file in read]
+        _move_into(folder, scratch, Profile(tables=tables, sources=described, memory_limit=options.memory_limit))
     return Dataset.open(folder)
 
 
-def _read(work: Workspace, file: Path) -> list[Staged]:
-    origin = Origin(file, Definitions(file, work.options.columns))
-    try:
-        if not file.stat().st_size:
-            raise InputError(f"{origin} is empty. Check that the export finished.")
-        tables = READERS[file.suffix.lower()](work, origin)
-    except OSError as error:
-        raise InputError(f"{origin} cannot be read ({error.strerror}). Check it and try again.") from error
-    except (duckdb.Error, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"{origin} is damaged or too large to read ({type(error).__name__}). Export it again."
-        ) from error
-    for staged in tables:
-        unify_labels(work, staged)
-    return tables
+@contextmanager
+def _workspace(scratch: Path, options: ReadOptions) -> Iterator[Workspace]:
+    with connect(spill=scratch / "spill") as con:
+        if limit := memory_limit(options.memory_limit):
+            con.execute(f"SET memory_limit = {literal(limit)}")
+        try:
+            yield Workspace(con, scratch, options)
+        except duckdb.OutOfMemoryException as error:
+            raise InputError(
+                f"Reading the data needs more memory or disk. Raise --memory-limit or {MEMORY_VARIABLE}, "
+                f"or free space in {scratch.parent}."
+            ) from error
+
+
+def _read_all(work: Workspace, files: list[Path], sources: Sequence[str]) -> dict[Path, list[Staged]]:
+    """A folder's JSON file that holds no records is its settings or the like, and is passed over."""
+    named = {Path(source).expanduser() for source in sources}
+    read = {}
+    for file in files:
+        try:
+            read[file] = read_file(work, Origin(file, Definitions(file, work.options.columns)))
+        except NoTableError:
+            if file.suffix.lower() != ".json" or file in named or (file == files[-1] and not read):
+                raise
+        for staged in read.get(file, []):
+            unify_labels(work, staged)
+    return read
 
 
 def _named(work: Workspace, tables: list[Staged]) -> dict[str, Staged]:
     keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')"
     reserved = {word for (word,) in rows(work.con, keywords)}
-    per_file = Counter(staged.origin.file for staged in tables)
+    per_file = Counter(file for file, _ in {(staged.origin.file, staged.origin.sheet) for staged in tables})
     names = (
-        identifier(path_text(o.file.stem) + (f"_{o.sheet}" if per_file[o.file] > 1 else ""), reserved)
+        identifier(path_text(o.file.stem) + (f"_{o.sheet}" if per_file[o.file] > 1 and o.sheet else ""), reserved)
         for o in (staged.origin for staged in tables)
     )
     return dict(zip(distinct_names(names), tables, strict=True))
@@ -89,7 +105,9 @@ def _named(work: Workspace, tables: list[Staged]) -> dict[str, Staged]:
 def _renamed(tables: dict[str, Staged], like: Profile) -> dict[str, Staged]:
     """A table under a new name stands for the missing one with which it shares most columns."""
     missing = {
-        table.name: {column.name for column in table.columns} for table in like.tables if table.name not in tables
+        table.name: {column.name for column in table.columns}
+        for table in like.tables
+        if table.name not in tables and not table.long_form_of
     }
     known = {table.name for table in like.tables}
     renamed = {}
@@ -110,13 +128,17 @@ def _publish(work: Workspace, tables: dict[str, Staged], key: bytes | None) -> l
         replacements = Replacements(work, tables, kinds, key)
         replacements.save_real_values(work.scratch / VALUES_FILE)
         tables = {name: _hidden(work, name, staged, replacements, kinds[name]) for name, staged in tables.items()}
-    work.con.execute(f"ATTACH {literal(work.scratch / DATABASE.name)} AS published")
-    return [_write(work, name, staged, kinds[name]) for name, staged in tables.items()]
+    work.con.execute(f"ATTACH {literal(work.scratch / DATABASE.name)} AS {CATALOG} (RECOVERY_MODE no_wal_writes)")
+    stored = [store(work, name, staged, list(kinds[name])) for name, staged in tables.items()]
+    stored += _long_forms(work, tables, kinds)
+    work.con.execute(f"CHECKPOINT {CATALOG}")
+    return stored
 
 
 def _hidden(work: Workspace, name: str, staged: Staged, replacements: Replacements, kinds: dict[int, str]) -> Staged:
     if not (places := replacements.places(name)):
         return staged
+    staged.make_changeable(work)
     notes = list(staged.notes)
     for key, chosen in (("personal", list(kinds)), ("personal_in_text", [p for p in places if p not in kinds])):
         if chosen:
@@ -124,21 +146,14 @@ def _hidden(work: Workspace, name: str, staged: Staged, replacements: Replacemen
     return replace(staged, table=work.table(replacements.applied(name, staged)), notes=notes)
 
 
-def _write(work: Workspace, name: str, staged: Staged, kinds: dict[int, str]) -> Table:
-    target = f"published.main.{quoted(name)}"
-    cells = ", ".join(f"c{place} AS {quoted(heading.name)}" for place, heading in enumerate(staged.headings))
-    work.con.execute(f"CREATE TABLE {target} AS SELECT {cells} FROM {staged.table}")
-    count, columns = measure(work, staged)
-    for place in kinds:
-        columns[place].personal = True
-    return Table(
-        name=name,
-        source=path_text(staged.origin.file.name),
-        rows=count,
-        columns=columns,
-        notes=staged.notes + suspected_codes(work.con, staged.table, columns),
-        digest=digest(work.con, target),
-    )
+def _long_forms(work: Workspace, tables: dict[str, Staged], kinds: dict[str, dict[int, str]]) -> Iterator[Table]:
+    """Made from tables that have their pseudonyms, so that what is hidden in one form is hidden in both."""
+    names = distinct_names([*tables, *(f"{name}_by_period" for name in tables)])[len(tables) :]
+    for long_name, (name, staged) in zip(names, tables.items(), strict=True):
+        if found := by_period(work, staged):
+            long, kept = found
+            table = store(work, long_name, long, [new for new, old in enumerate(kept) if old in kinds[name]])
+            yield table.model_copy(update={"long_form_of": name})
 
 
 def _move_into(folder: Path, scratch: Path, profile: Profile) -> None:

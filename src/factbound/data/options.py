@@ -23,3 +23,7 @@ class ReadOptions(BaseModel, frozen=True):
     """The row that holds the column names, counted from 1. With 0, no row does."""
     extra_fields: Literal["keep"] | None = None
     """Read fields beyond the header's last column as columns of their own."""
+    stray_cells: Literal["missing"] | None = None
+    """Read cells that do not fit a column of numbers or dates as missing, instead of keeping the column as text."""
+    memory_limit: str | None = None
+    """The engine's memory, such as 4GB, for reading and for queries. Beyond it, work spills to disk."""

@@ -44,6 +44,10 @@ class Table(BaseModel):
     notes: list[Note] = []
     digest: str = ""
     """A hash of the contents at load, to compare with `Dataset.digest`."""
+    in_place: str | None = None
+    """The path of a file that is too large to copy, and is read where it lies."""
+    long_form_of: str | None = None
+    """The table whose periods, spread across columns there, are rows here. Both hold the same figures."""
 
 
 class Source(BaseModel):
@@ -55,6 +59,7 @@ class Source(BaseModel):
 class Profile(BaseModel):
     tables: list[Table]
     sources: list[Source]
+    memory_limit: str | None = None
 
     def public(self) -> dict[str, object]:
         """The form that `profile --json` prints."""

@@ -11,13 +11,15 @@ from factbound.data.sql import path_text
 from factbound.errors import InputError
 
 DEFINITIONS_FILE = "column_definitions.json"
+_NOT_DATA = (DEFINITIONS_FILE, "datapackage.json", "dataset-metadata.json", "metadata.json", "Thumbs.db")
 
 
-def find_files(sources: Sequence[str], suffixes: Collection[str]) -> list[Path]:
-    if not sources:
+def find_files(sources: Sequence[str], suffixes: Collection[str], definitions: str | None = None) -> list[Path]:
+    files = {file.resolve(): file for source in sources for file in _files_of(source, suffixes)}
+    files.pop(Path(definitions or "").resolve(), None)
+    if not (wanted := [file for file in files.values() if file.name != DEFINITIONS_FILE]):
         raise InputError("No data was given. Name a file or a folder.")
-    files = [file for source in sources for file in _files_of(source, suffixes)]
-    return list({file.resolve(): file for file in files}.values())
+    return wanted
 
 
 def _files_of(source: str, suffixes: Collection[str]) -> list[Path]:
@@ -31,18 +33,24 @@ def _files_of(source: str, suffixes: Collection[str]) -> list[Path]:
         if path.suffix.lower() not in suffixes:
             raise InputError(f"{source} is not a kind of file that can be read. Save it as one of: {kinds}.")
         return [path]
-    files = [file for file in _visible_files(path) if file.suffix.lower() in suffixes]
-    # Beside other data, a .txt file is usually a README.
-    files = [file for file in files if file.suffix.lower() != ".txt"] or files
-    if not files:
+    if not (files := data_files(_visible_files(path), suffixes)):
         raise InputError(f"The folder {source} holds no data file ({kinds}). Name the folder that does.")
     return files
 
 
+def data_files(files: list[Path], suffixes: Collection[str]) -> list[Path]:
+    """Beside other data, a .txt file is usually a README, and a .zip file what the data came in."""
+    files = [file for file in files if file.suffix.lower() in suffixes and file.name not in _NOT_DATA]
+    return [file for file in files if file.suffix.lower() not in (".txt", ".zip")] or files
+
+
+def is_visible(file: Path) -> bool:
+    """Not hidden, and not the lock file that Excel leaves beside an open workbook."""
+    return file.is_file() and not file.name.startswith((".", "~$"))
+
+
 def _visible_files(folder: Path) -> list[Path]:
-    """Without hidden files and the lock files that Excel leaves beside an open workbook."""
-    files = (file for file in folder.iterdir() if file.is_file() and not file.name.startswith((".", "~$")))
-    return sorted(files, key=lambda file: file.name)
+    return sorted(filter(is_visible, folder.iterdir()), key=lambda file: file.name)
 
 
 def unread_files(sources: Sequence[str], read: Collection[Path]) -> list[str]:

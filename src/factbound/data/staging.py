@@ -10,8 +10,6 @@ from factbound.data.options import ReadOptions
 from factbound.data.profile import Note
 from factbound.data.sql import Connection, column_types, path_text, tally
 
-MAX_COLUMNS = 5_000
-
 
 @dataclass(frozen=True)
 class Workspace:
@@ -24,6 +22,9 @@ class Workspace:
 
     def new_name(self) -> str:
         return f"staged_{next(self._numbers)}"
+
+    def new_file(self, suffix: str = "") -> Path:
+        return self.scratch / f"{self.new_name()}{suffix}"
 
     def table(self, select: str) -> str:
         name = self.new_name()
@@ -39,6 +40,9 @@ class Origin:
     file: Path
     definitions: Definitions
     sheet: str = ""
+    """A workbook's sheet, a database's table, or the path to a list in JSON."""
+    archive: Path | None = None
+    """The user's file, where `file` was unpacked from it."""
 
     def __str__(self) -> str:
         return path_text(self.file.name) + (f" ({self.sheet})" if self.sheet else "")
@@ -58,6 +62,8 @@ class Staged:
     table: str
     headings: list[Heading]
     notes: list[Note]
+    in_place: bool = False
+    """`table` is a query over the user's file, not a copy."""
     _labels: str = field(default="", init=False)
 
     def labels(self, work: Workspace) -> str:
@@ -66,6 +72,10 @@ class Staged:
             types = column_types(work.con, self.table).values()
             self._labels = work.table(tally(self.table, (p for p, kind in enumerate(types) if kind == "VARCHAR")))
         return self._labels
+
+    def make_changeable(self, work: Workspace) -> None:
+        if self.in_place:
+            self.table, self.in_place = work.table(f"FROM {self.table}"), False
 
     def forget_labels(self) -> None:
         self._labels = ""

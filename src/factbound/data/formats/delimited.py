@@ -8,9 +8,10 @@ import duckdb
 
 from factbound.data.encoding import encoding_of
 from factbound.data.formats.dialect import Dialect, separator_of
+from factbound.data.limits import check_columns
 from factbound.data.sql import contains, literal, one_row, rows
-from factbound.data.staging import MAX_COLUMNS, Origin, Staged, Workspace, note
-from factbound.data.tidy import Grid, Tidied, tidy
+from factbound.data.staging import Origin, Staged, Workspace, note
+from factbound.data.tidy import Grid, Tidied, tidy_all
 from factbound.data.tidy.cells import UNTIDY
 from factbound.data.tidy.reading import Reading
 from factbound.data.tidy.totals import TOTAL_WORD
@@ -26,21 +27,18 @@ def read_delimited(work: Workspace, origin: Origin) -> list[Staged]:
     is_large = origin.file.stat().st_size > 5 * SAMPLE_CHARACTERS
     if is_large and encoding == "utf_8" and (staged := _read_like_its_start(work, origin)):
         return [staged]
-    staged = _read(work, origin, encoding)[0].staged
+    tables = [tidied.staged for tidied in _read(work, origin, encoding)[0]]
     if encoding != "utf_8":
-        staged.notes.insert(0, note("encoding", encoding=encoding.upper().replace("_", "-")))
-    return [staged]
+        tables[0].notes.insert(0, note("encoding", encoding=encoding.upper().replace("_", "-")))
+    return tables
 
 
-def _read(work: Workspace, origin: Origin, encoding: str, limit: int | None = None) -> tuple[Tidied, Dialect]:
-    copy = work.scratch / f"{work.new_name()}.csv"
-    try:
-        separator, width = _copy_as_utf8(origin, encoding, copy, limit)
-    except UnicodeError as error:
-        raise InputError(f"{origin} mixes encodings or is not text. Save it as UTF-8.") from error
+def _read(work: Workspace, origin: Origin, encoding: str, limit: int | None = None) -> tuple[list[Tidied], Dialect]:
+    copy = work.new_file(".csv")
+    separator, width = _copy_as_utf8(origin, encoding, copy, limit)
     table, dialect = _parse(work, origin, copy, separator, width)
     copy.unlink()
-    return tidy(work, origin, Grid(table, width, may_use_decimal_comma=separator == ";")), dialect
+    return tidy_all(work, origin, Grid(table, width, may_use_decimal_comma=separator == ";")), dialect
 
 
 def _copy_as_utf8(origin: Origin, encoding: str, copy: Path, limit: int | None) -> tuple[str, int]:
@@ -52,11 +50,10 @@ def _copy_as_utf8(origin: Origin, encoding: str, copy: Path, limit: int | None) 
             separator = separator or separator_of(text[:_BLOCK_CHARACTERS])
             widest, open_row = _widest_row(f"{open_row}{text}\n", separator)
             width = max(width, widest)
+            check_columns(origin, width)
             # The engine skips empty lines. Holding a mark that cleaning removes, they keep the rows' numbers true.
             copied += target.write(re.sub(r"(?m)^$", _BLANK, text) + "\n")
         target.write(f"{_END}\n")
-    if width > MAX_COLUMNS:
-        raise InputError(f"{origin} has over {MAX_COLUMNS:,} columns. Keep those that the analysis needs.")
     return separator or ",", width
 
 
@@ -98,7 +95,7 @@ def _parse(work: Workspace, origin: Origin, copy: Path, separator: str, width: i
 def _read_like_its_start(work: Workspace, origin: Origin) -> Staged | None:
     """Read a large file in one pass, as its first rows were read. At the first surprise, give up."""
     try:
-        sample, dialect = _read(work, origin, "utf_8", SAMPLE_CHARACTERS)
+        (sample, *_), dialect = _read(work, origin, "utf_8", SAMPLE_CHARACTERS)
         if not sample.is_regular:
             return None
         reader = dialect.reader(origin.file, len(sample.readings), "skip = 1")

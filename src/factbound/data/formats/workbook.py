@@ -1,19 +1,21 @@
 """Excel and OpenDocument workbooks: a table for each sheet that holds one."""
 
-import csv
 import re
 import zipfile
+import zlib
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from factbound.data.formats.dialect import Dialect
+from factbound.data import limits
+from factbound.data.formats.delimited import read_delimited
+from factbound.data.formats.handover import text_table
 from factbound.data.profile import Note
-from factbound.data.staging import MAX_COLUMNS, Origin, Staged, Workspace, listed, note
-from factbound.data.tidy import Grid, NoTableError, tidy
+from factbound.data.staging import Origin, Staged, Workspace, listed, note
+from factbound.data.tidy import Grid, NoTableError, tidy_all
 from factbound.errors import InputError
 
-MAX_UNPACKED_BYTES = 2_000_000_000
+_SIGNATURES = (b"PK", b"\xd0\xcf\x11\xe0", b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
 _NOTES_SHEET = re.compile(r"(?i)notes?|read ?me|about|info|cover|instructions|안내|설명|메모|표지|참고")
 _VALUELESS_CELL = re.compile(rb' t="e"|</f>(?:<v ?/>|<v></v>)?</c>')
 _BLOCK_BYTES = 1 << 24
@@ -22,17 +24,24 @@ Rows = list[list[Any]]
 
 
 def read_workbook(work: Workspace, origin: Origin) -> list[Staged]:
-    workbook_notes = _inspect_archive(origin)
+    if _is_text(origin):
+        return read_delimited(work, origin)
+    try:
+        workbook_notes = _inspect_archive(origin)
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{origin} is damaged. Export it again.") from error
     sheets = _sheets(origin)
     wanted = [name for name, (cells, _) in sheets.items() if not _is_prose(name, cells)] or list(sheets)
     tables = []
     for name in wanted:
         cells, notes = sheets[name]
+        grid = Grid(text_table(work, cells, len(cells[0])), len(cells[0]))
         try:
-            tables.append(tidy(work, replace(origin, sheet=name), _grid(work, cells)).staged)
+            found = [tidied.staged for tidied in tidy_all(work, replace(origin, sheet=name), grid)]
         except NoTableError:
             continue
-        tables[-1].notes += notes
+        found[0].notes += notes
+        tables += found
     if not tables:
         raise NoTableError(origin)
     if skipped := [name for name in sheets if name not in {table.origin.sheet for table in tables}]:
@@ -41,14 +50,27 @@ def read_workbook(work: Workspace, origin: Origin) -> list[Staged]:
     return tables
 
 
+def _is_text(origin: Origin) -> bool:
+    """Banks and ERP systems name tab-separated text and web pages .xls, so that Excel opens them."""
+    with origin.file.open("rb") as stream:
+        start = stream.read(1_000)
+    if origin.file.suffix.lower() != ".xls" or start.startswith(_SIGNATURES):
+        return False
+    if re.search(rb"(?i)<(?:html|table|meta|\?xml|!doctype)", start.replace(b"\0", b"")):
+        raise InputError(f"{origin} is a web page or XML under a workbook's name. Open it and save it as .xlsx.")
+    return True
+
+
 def _inspect_archive(origin: Origin) -> list[Note]:
     """Refuse a workbook too large to unpack, and count the cells that calamine gives as empty without saying so."""
     if not zipfile.is_zipfile(origin.file):
         return []
     count = 0
     with zipfile.ZipFile(origin.file) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{origin} unpacks to over 2 GB. Save its data as CSV or Parquet.")
+        if sum(part.file_size for part in archive.infolist()) > limits.MAX_WORKBOOK_BYTES:
+            raise InputError(
+                f"{origin} unpacks to over {limits.MAX_WORKBOOK_BYTES / 1e9:g} GB. Save its data as CSV or Parquet."
+            )
         for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
             with archive.open(name) as part:
                 while block := part.read(_BLOCK_BYTES):
@@ -65,8 +87,7 @@ def _sheets(origin: Origin) -> dict[str, tuple[Rows, list[Note]]]:
         with origin.file.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
             for name in workbook.sheet_names:
                 sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-                if sheet.end and sheet.end[1] >= MAX_COLUMNS:
-                    raise InputError(f"{origin} has over {MAX_COLUMNS:,} columns. Keep those that the analysis needs.")
+                limits.check_columns(origin, sheet.end[1] + 1 if sheet.end else 0)
                 if cells := sheet.to_python(skip_empty_area=False):
                     sheets[name] = cells, _fill_merged(cells, sheet.merged_cell_ranges or [])
     except CalamineError as error:
@@ -94,22 +115,3 @@ def _is_prose(name: str, cells: Rows) -> bool:
     if _NOTES_SHEET.fullmatch(name.strip()) and widest <= 2 and len(filled) <= 20:
         return True
     return widest <= 1 and len(filled) <= 20 and any(len(row[0].split()) > 4 for row in filled)
-
-
-def _grid(work: Workspace, cells: Rows) -> Grid:
-    copy = work.scratch / f"{work.new_name()}.csv"
-    with copy.open("w", encoding="utf-8", newline="") as target:
-        csv.writer(target, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(map(_text, row) for row in cells)
-    width = len(cells[0])
-    reader = Dialect().reader(copy, width, r"allow_quoted_nulls = false, new_line = '\n'")
-    return Grid(work.table(f"FROM {reader}"), width)
-
-
-def _text(cell: object) -> str:
-    if not isinstance(cell, float):
-        return str(cell).replace("\0", "")
-    if cell.is_integer() and abs(cell) < 1e21:
-        return str(int(cell))
-    text = f"{cell:.15g}"
-    # The exponent tells a true 1.234 from text in which the point may separate thousands.
-    return f"{text}e0" if text[-4:-3] == "." else text

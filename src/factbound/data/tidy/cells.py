@@ -3,21 +3,24 @@
 import re
 
 from factbound.data.sql import contains, literal, replaced
+from factbound.data.tidy.numbers import FLAG
 
 NO_TEXT = r"(?:[Nn]/[Aa]|null|NULL|nan|NaN|\\N|#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!))"
 """Marks that mean "missing" in any column. NA may be North America, and None a real answer."""
 NO_ANSWER = r"(?:[-–—.?…]+|(?i:none|missing|unknown|tbd)|없음|해당 ?없음|미상|미정)"
-MISSING = rf"(?:{NO_TEXT}|{NO_ANSWER}|(?i:n\.?a\.?|nan|null|nil|[-+]?inf(?:inity)?))"
+_WITHHELD = r"[:*xX]|: [a-z]|[$€£¥₩] *-|\*\*+|\[[a-z]\]|\((?:[A-Z]|NA)\)"
+MISSING = rf"(?:{NO_TEXT}|{NO_ANSWER}|{_WITHHELD}|(?i:n\.?a\.?|nan|null|nil|[-+]?inf(?:inity)?))"
 """Marks that mean "missing" among numbers or dates."""
 
 _INVISIBLE = r"\x00-\x08\x0e-\x1f\x{200b}\x{feff}"
 _COMBINING = r"\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}"
 _ODD_SPACES = "\u00a0\u2007\u202f\u3000"
-UNTIDY = rf"^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}０-９]"
+_TEXT_FORMULA = r'^="(.*)"$'  # How exports keep Excel from dropping a code's zeros.
+UNTIDY = rf"{_TEXT_FORMULA}|^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}０-９]"
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(
-    rf"[-+−(]*(?:[A-Z]{{3}} |[$€£¥₩] ?)?[-+.]?\d[-+\d.,:/'() TZe년월일]*(?:[%$€£원]|[AP]M|[A-Z]{{3}})?\)?"
+    rf"[-+−△(]*(?:[A-Z]{{3}} |[$€£¥₩] ?)?[-+.]?\d[-+\d.,:/'() TZe년월일]*(?:[%$€£원]|[AP]M|[A-Z]{{3}})?\)?(?:{FLAG})?"
     rf"|(?:\d\d?[- ])?{_MONTH}[- .,]+\d[\d, :]*|[^@\s]+@[^@\s]+\.\w+"
 )
 _PERIOD = re.compile(rf"(?:19|20)\d\d(?:년|[-./년] ?\d.*)?|\d\d?[월일]|\d\d?[-./]\d\d?[-./]\d+|.*{_MONTH}.*")
@@ -25,7 +28,7 @@ _PERIOD = re.compile(rf"(?:19|20)\d\d(?:년|[-./년] ?\d.*)?|\d\d?[월일]|\d\d?
 
 def cleaned(cell: str) -> str:
     """Without outer spaces or invisible characters, in one spelling of accents and digits. Blank is NULL."""
-    visible = replaced(f"nfc_normalize({cell})", f"[{_INVISIBLE}]")
+    visible = replaced(replaced(f"nfc_normalize({cell})", f"[{_INVISIBLE}]"), _TEXT_FORMULA, r"\1")
     spaces = literal(f"０１２３４５６７８９{_ODD_SPACES}")
     trimmed = replaced(f"translate({visible}, {spaces}, '0123456789    ')", r"^\s+|\s+$")
     return f"CASE WHEN {contains(cell, UNTIDY)} THEN nullif({trimmed}, '') ELSE {cell} END"
@@ -41,4 +44,4 @@ def is_word(cell: str) -> bool:
 
 
 def is_period(cell: str) -> bool:
-    return bool(_PERIOD.fullmatch(cell))
+    return bool(_PERIOD.fullmatch(re.sub(f"(?:{FLAG})$", "", cell)))

@@ -91,11 +91,11 @@ def _choose(column: _Column, context: _Context) -> Reading:
     if dates.names_a_date(column.heading.name) and (reading := _date_from_number(column)):
         return reading
     if column.count(*_ORDERS) * 2 > column.size:
-        return _despite_strays(column, _ORDERS, lambda fitting: _date(fitting, context))
+        return _despite_strays(column, _ORDERS, _date, context)
     if column.count("code", "plain") and column.count("code", "lettered") and _may_be_codes(column):
         return as_text(column.note("codes"))
     if column.count(*_MARKS) * 2 > column.size:
-        return _despite_strays(column, _MARKS, lambda fitting: _number(fitting, context))
+        return _despite_strays(column, _MARKS, _number, context)
     return as_text()
 
 
@@ -103,15 +103,18 @@ def _may_be_codes(column: _Column) -> bool:
     return column.is_all("code", "lettered", "plain") and not column.count("fraction")
 
 
-def _despite_strays(column: _Column, traits: tuple[str, ...], read: Callable[[_Column], Reading]) -> Reading:
-    """A few remarks among numbers or dates become empty cells. More of them keep the column as text."""
+def _despite_strays(
+    column: _Column, traits: tuple[str, ...], read: Callable[[_Column, _Context], Reading], context: _Context
+) -> Reading:
+    """A few remarks such as "pending" become empty cells. "1.2M" holds a value that sums would lack, so it may not."""
     strays = [spelling for spelling in column.seen if not spelling.traits.intersection(traits)]
     if not strays:
-        return read(column)
+        return read(column, context)
     count, row = sum(spelling.count for spelling in strays), strays[0].row
-    if count > MAX_STRAY_SHARE * column.size or column.count("code"):
-        return as_text(column.note("mixed", warning=True, count=count, row=row))
-    reading = read(column.only(*traits))
+    valued = [spelling for spelling in strays if "remark" not in spelling.traits]
+    if (valued or count > MAX_STRAY_SHARE * column.size) and not context.options.stray_cells:
+        return as_text(column.note("mixed", warning=True, count=count, row=(valued or strays)[0].row))
+    reading = read(column.only(*traits), context)
     if reading.type == "text":
         return reading
     return replace(
@@ -203,8 +206,10 @@ def _number(column: _Column, context: _Context) -> Reading:
     notes = [column.note(f"decimal_{mark}")]
     notes += [column.note("percent") if percent else column.note("unit", unit=unit) for unit in written]
     notes += [column.note("accounting")] if column.count("accounts") else []
+    notes += [column.note("flags", count=column.count("flagged"))] if column.count("flagged") else []
     cast = "::BIGINT" if whole else ""
-    return Reading(kind, lambda c: f"({numbers.value(c, mark, percent=percent)}){cast}", notes=notes)
+    bare = numbers.without_flag if column.count("flagged") else str
+    return Reading(kind, lambda c: f"({numbers.value(bare(c), mark, percent=percent)}){cast}", notes=notes)
 
 
 def _plain_number(cell: str, *, whole: bool) -> str:

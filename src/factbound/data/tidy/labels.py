@@ -12,6 +12,10 @@ _WIDE_LETTERS = "".join(chr(ord(letter) + 0xFEE0) for letter in ascii_letters)
 _ID_HEADING = re.compile(r"(?i)(?<![a-z])(?:id|key|token|hash|url)$|(?-i:[a-z]I[dD])$")
 
 
+def names_an_id(heading: str) -> bool:
+    return bool(_ID_HEADING.search(heading) or re.search(r"(?i)(?<![a-z])(?:code|no\.?|sku)$|코드$|번호$", heading))
+
+
 def unify_labels(work: Workspace, staged: Staged) -> None:
     """Each label takes its most common spelling, and marks such as #N/A become empty."""
     labels = staged.labels(work)
@@ -32,6 +36,7 @@ def unify_labels(work: Workspace, staged: Staged) -> None:
         FROM {changes} GROUP BY place ORDER BY place"""
     for place, respelled, emptied, marks in rows(work.con, summary):
         column = staged.headings[place].name
+        staged.make_changeable(work)
         work.con.execute(
             f"UPDATE {staged.table} SET c{place} = usual FROM {changes} WHERE place = {place} AND value = c{place}"
         )

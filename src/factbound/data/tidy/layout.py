@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median_high
 
-from factbound.data.staging import Heading
+from factbound.data.profile import Note
+from factbound.data.sources import distinct_names
+from factbound.data.sql import Connection, rows
+from factbound.data.staging import Heading, listed, note
 from factbound.data.tidy.cells import is_period, is_value, is_word
 from factbound.data.tidy.numbers import COUNTER, CURRENCY, MEASURE
 
@@ -30,6 +33,19 @@ class Row:
         if len(self.filled) == 1:
             return bool(re.search(r":$|: ", self.filled[0]))
         return len(self.filled) == 2 and self.filled[0].endswith(":") and not self.filled[1].endswith(":")
+
+    @property
+    def is_footnote(self) -> bool:
+        return bool(_FOOTNOTE.match(self.filled[0]))
+
+
+def all_cells(width: int) -> str:
+    return f"[{', '.join(f'c{place}' for place in range(width))}]"
+
+
+def fetch_rows(con: Connection, table: str, width: int, clause: str) -> list[Row]:
+    found = rows(con, f"SELECT row, fields, {all_cells(width)} FROM {table} {clause}")
+    return [Row(number, fields, [cell or "" for cell in cells]) for number, fields, cells in found]
 
 
 class Layout:
@@ -70,7 +86,7 @@ class Layout:
 
     def _is_footnote(self, row: Row, width: int) -> bool:
         text = row.filled[0]
-        if _FOOTNOTE.match(text) or row.is_remark:
+        if row.is_footnote or row.is_remark:
             return True
         is_out_of_place = row.cells.index(text) in self._typed or row.fields < width
         return len(row.filled) == 1 and (is_out_of_place or len(text.split()) > 4)
@@ -158,6 +174,12 @@ def headings(header: list[Row], places: list[int]) -> dict[int, Heading]:
         context = [*paths[place][: -depths[place]], *(row.cells[place] for row in units if is_word(row.cells[place]))]
         found[place] = Heading(" ".join(paths[place][-depths[place] :]), " / ".join(context))
     return found
+
+
+def usable_names(given: dict[int, str]) -> tuple[list[str], list[Note]]:
+    names = distinct_names(name or f"column_{place + 1}" for place, name in given.items())
+    made = [new for new, old in zip(names, given.values(), strict=True) if new != old]
+    return names, [note("named_columns", columns=listed(made))] if made else []
 
 
 def _paths(header: list[Row], places: list[int]) -> dict[int, list[str]]:

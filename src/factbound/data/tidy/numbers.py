@@ -9,6 +9,9 @@ MEASURE = r"kg|g|t|km|m|cm|mm|ml|[lL]|h|hrs|hours|min|days|pcs|ea|EA|units|kWh|w
 COUNTER = r"개|명|건|회|점"
 _UNIT = rf"%|{CURRENCY}|{COUNTER}| (?:{MEASURE})"
 
+FLAG = r" ?(?:\*+|†|\[(?:[a-z]|note \d+)\]|\([a-z]\)|[epr]\))| (?:[bepr]|\d\))"
+"""What statistics offices write after a figure that is provisional, revised or has a footnote."""
+
 PLAIN_INTEGER = r"-?(?:0|[1-9]\d{0,14})"
 PLAIN_NUMBER = rf"{PLAIN_INTEGER}(?:\.\d+)?(?:[eE][-+]?\d\d?)?"
 CODE = r"0\d+|\d{16,}|\+\d{10,}"
@@ -22,6 +25,10 @@ _DIGITS: dict[DecimalMark, str] = {
 def fits(cell: str, mark: DecimalMark) -> str:
     amount = rf"(?:(?:{CURRENCY}) ?)?[-+−]?(?:{_DIGITS[mark]})(?:[eE][-+]?\d\d?)?(?: ?(?:{_UNIT}))?"
     return matches(cell, rf"[-+−△]?{amount}|{amount}-|(?:(?:{CURRENCY}) ?)?\({amount}\)")
+
+
+def without_flag(cell: str) -> str:
+    return replaced(cell, rf"([\d%])(?:{FLAG})$", r"\1")
 
 
 def unit(cell: str) -> str:

@@ -38,7 +38,8 @@ def _traits() -> str:
         point="point NOTNULL",
         comma="comma NOTNULL",
         two_numbers="point <> comma",
-        accounts=numbers.is_negative_in_accounts("value"),
+        accounts=numbers.is_negative_in_accounts("bare"),
+        flagged="bare <> value",
     )
     either_date = _all(
         iso=matches("value", f"{dates.ISO_DATE}|{dates.ISO_TIME}"),
@@ -59,6 +60,7 @@ def _traits() -> str:
         WHEN lower(value) IN ('true', 'false') THEN 'boolean'
         WHEN {matches("value", MISSING)} THEN 'missing'
         WHEN {matches("value", "[A-Za-z]+-?[0-9]+|[0-9]+-?[A-Za-z]")} THEN 'lettered'
+        WHEN NOT {contains("value", "[0-9]")} THEN 'remark'
         ELSE '' END"""
 
 
@@ -71,9 +73,9 @@ def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, l
             SELECT place, value, count(*) AS n, min(row) AS row
             FROM {table} UNPIVOT (value FOR place IN ({columns})) GROUP BY ALL
         ), dated AS (
-            SELECT *, {dates.day_part("value")} AS day FROM seen
+            SELECT *, {dates.day_part("value")} AS day, {numbers.without_flag("value")} AS bare FROM seen
         ), parsed AS MATERIALIZED (
-            SELECT *, {numbers.value("value", "point")} AS point, {numbers.value("value", "comma")} AS comma,
+            SELECT *, {numbers.value("bare", "point")} AS point, {numbers.value("bare", "comma")} AS comma,
                 {dates.day("day", "dmy")} AS dmy, {dates.day("day", "mdy")} AS mdy, {dates.day("day", "ymd")} AS ymd,
                 {dates.clock("value")} AS clock
             FROM dated
@@ -81,7 +83,7 @@ def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, l
             SELECT *, {_traits()} AS traits FROM parsed
         )
         SELECT place::INTEGER, traits,
-            CASE WHEN traits = 'missing' THEN value WHEN coalesce(point, comma) NOTNULL THEN {numbers.unit("value")}
+            CASE WHEN traits = 'missing' THEN value WHEN coalesce(point, comma) NOTNULL THEN {numbers.unit("bare")}
                 ELSE '' END AS unit,
             sum(n), min(row), arg_min(value, row)
         FROM classed GROUP BY 1, 2, 3 ORDER BY 5""",

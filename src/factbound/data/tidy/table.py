@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 from factbound.data.profile import Note
-from factbound.data.sources import distinct_names
 from factbound.data.sql import contains, literal, one_row, rows
 from factbound.data.staging import Heading, Origin, Staged, Workspace, listed, note, rows_note
 from factbound.data.tidy.cells import cleaned
 from factbound.data.tidy.columns import choose_readings
-from factbound.data.tidy.layout import Layout, Row, headings
+from factbound.data.tidy.layout import Layout, Row, all_cells, fetch_rows, headings, usable_names
+from factbound.data.tidy.outline import fill_outline
 from factbound.data.tidy.reading import Reading
+from factbound.data.tidy.regions import find_regions
+from factbound.data.tidy.rollups import category_totals, parent_rows
 from factbound.data.tidy.totals import find_totals
 from factbound.errors import InputError
 
@@ -38,57 +40,85 @@ class Tidied:
     """One header row and then only data, so that more rows of the same kind could be read in the same way."""
 
 
-def tidy(work: Workspace, origin: Origin, grid: Grid) -> Tidied:
-    sheet = _Sheet(work, origin, grid)
+def tidy_all(work: Workspace, origin: Origin, grid: Grid) -> list[Tidied]:
+    """The grid's tables, the longest first."""
+    cells, notes = _clean(work, grid)
+    regions = find_regions(work.con, cells, grid.width) if work.options.header_row is None else []
+    if not regions:
+        return [_tidy(work, _Sheet(work, origin, replace(grid, table=cells), notes))]
+    tables = []
+    for region in sorted(regions, key=lambda region: -len(region.rows)):
+        first, last = region.rows[0].number, region.rows[-1].number
+        each = ", ".join(f"c{region.left + place} AS c{place}" for place in range(region.width))
+        fields = f"least(fields - {region.left}, {region.width}) AS fields"
+        part = work.table(f"SELECT row, {fields}, {each} FROM {cells} WHERE row BETWEEN {first} AND {last}")
+        where = note("region", count=len(regions), first=first, last=last, column=region.left + 1)
+        sheet = _Sheet(work, origin, replace(grid, table=part, width=region.width), [where, *notes])
+        tables.append(_tidy(work, sheet))
+    return tables
+
+
+def _clean(work: Workspace, grid: Grid) -> tuple[str, list[Note]]:
+    """The rows that are not empty, with their numbers and their counts of fields."""
+    every = all_cells(grid.width)
+    padded = contains("cell", r"^\s+\S|\S\s+$")
+    has_spaces = rows(
+        work.con, f"SELECT 1 FROM (SELECT unnest({every}) AS cell FROM {grid.table}) WHERE {padded} LIMIT 1"
+    )
+    # One expression over a list plans far faster than one for each of many columns.
+    lists = (
+        f"SELECT rowid + 1 AS row, list_count({every}) AS fields,"
+        f" list_transform({every}, lambda cell: {cleaned('cell')}) AS cells FROM {grid.table}"
+    )
+    each = ", ".join(f"cells[{place + 1}] AS c{place}" for place in range(grid.width))
+    cells = work.table(f"SELECT row, fields, {each} FROM ({lists})")
+    work.drop(grid.table)
+    work.con.execute(f"DELETE FROM {cells} WHERE list_count({every}) = 0")
+    return cells, [note("spaces")] if has_spaces else []
+
+
+def _tidy(work: Workspace, sheet: "_Sheet") -> Tidied:
     header = sheet.cut_out_data()
     named = sheet.name_columns(header)
     readings = sheet.read_columns(named)
-    if sheet.remove_totals(readings):
+    if sheet.remove_totals(readings, named):
         readings = sheet.read_columns(named)
+    if filled := fill_outline(work.con, sheet.cells, readings):
+        sheet.notes.append(note("outline", columns=listed([named[place].name for place in filled])))
     typed = (f"{reading.leniently(f'c{place}')} AS c{new}" for new, (place, reading) in enumerate(readings.items()))
     table = work.table(f"SELECT {', '.join(typed)} FROM {sheet.cells}")
     work.drop(sheet.cells)
     notes = sheet.notes + [found for reading in readings.values() for found in reading.notes]
     is_regular = not sheet.notes and all(reading.holds for reading in readings.values())
-    return Tidied(Staged(origin, table, list(named.values()), notes), list(readings.values()), is_regular)
+    return Tidied(Staged(sheet.origin, table, list(named.values()), notes), list(readings.values()), is_regular)
 
 
 class _Sheet:
-    def __init__(self, work: Workspace, origin: Origin, grid: Grid) -> None:
-        self._work, self._origin, self._grid = work, origin, grid
+    def __init__(self, work: Workspace, origin: Origin, grid: Grid, notes: list[Note]) -> None:
+        self._work, self.origin, self._grid = work, origin, grid
         self._columns = [f"c{place}" for place in range(grid.width)]
-        self._all = f"[{', '.join(self._columns)}]"
-        self.notes: list[Note] = []
-        padded = contains("cell", r"^\s+\S|\S\s+$")
-        if rows(
-            work.con, f"SELECT 1 FROM (SELECT unnest({self._all}) AS cell FROM {grid.table}) WHERE {padded} LIMIT 1"
-        ):
-            self.notes.append(note("spaces"))
-        # One expression over a list plans far faster than one for each of many columns.
-        lists = (
-            f"SELECT rowid + 1 AS row, list_count({self._all}) AS fields,"
-            f" list_transform({self._all}, lambda cell: {cleaned('cell')}) AS cells FROM {grid.table}"
-        )
-        each = ", ".join(f"cells[{place + 1}] AS c{place}" for place in range(grid.width))
-        self.cells = work.table(f"SELECT row, fields, {each} FROM ({lists})")
-        work.drop(grid.table)
+        self._all = all_cells(grid.width)
+        self.cells, self.notes = grid.table, notes
 
     def cut_out_data(self) -> list[Row]:
         """Leave only the rows between the header and any footnotes, and give back the header."""
-        empty = self._remove(f"list_count({self._all}) = 0")
+        self._remove(f"list_count({self._all}) = 0")
         head = self._edge("ORDER BY row")
         if not head:
-            raise NoTableError(self._origin)
+            raise NoTableError(self.origin)
         layout = Layout(head)
         header, start = self._header(layout)
         above = self._remove(f"row < {start}")
         self.notes += rows_note("title", [number for number in above if not header or number < header[0].number])
         if not (tail := self._edge("ORDER BY row DESC")[::-1]):
-            raise NoTableError(self._origin)
+            raise NoTableError(self.origin)
+        absent = f"FROM range({start}, {tail[-1].number}) ANTI JOIN {self.cells} ON range = row"
+        empty = [number for (number,) in rows(self._work.con, absent)]
         footnotes = layout.footnotes(tail, max(len(row.filled) for row in header or head))
         self.notes += rows_note("footnote", self._remove_rows(footnotes))
-        self.notes += rows_note("empty", [number for number in empty if start <= number < tail[-1].number])
-        repeats = [f"[{', '.join(literal(c) if c else 'NULL' for c in row.cells)}]" for row in header]
+        self.notes += rows_note("empty", empty)
+        page_top = header + [row for row in head if header and row.number < header[0].number]
+        repeats = [f"[{', '.join(literal(c) if c else 'NULL' for c in row.cells)}]" for row in page_top]
         if repeats and self._grid.width > 1:
             same = " OR ".join(f"{self._all} IS NOT DISTINCT FROM {cells}" for cells in repeats)
             self.notes += rows_note("repeated_header", self._remove(same))
@@ -99,7 +129,7 @@ class _Sheet:
         chosen = self._work.options.header_row
         header = layout.header() if chosen is None else self._edge(f"WHERE row = {chosen}")
         if chosen and not header:
-            raise InputError(f"Row {chosen} of {self._origin} is empty. Give --header-row the row of column names.")
+            raise InputError(f"Row {chosen} of {self.origin} is empty. Give --header-row the row of column names.")
         if len(header) > 1:
             self.notes.append(note("header_rows", first=header[0].number, last=header[-1].number))
         if header:
@@ -111,17 +141,16 @@ class _Sheet:
         counts = one_row(self._work.con, f"SELECT {', '.join(f'count({c})' for c in self._columns)} FROM {self.cells}")
         places = [place for place, count in enumerate(counts) if count or any(row.cells[place] for row in header)]
         if not any(counts):
-            raise NoTableError(self._origin)
+            raise NoTableError(self.origin)
         if header:
             self._check_fields(max(row.fields for row in header), places)
         if blank := [place + 1 for place in range(places[-1]) if place not in places]:
             self.notes.append(note("empty_columns", columns=listed(blank)))
         found = headings(header, places)
-        names = distinct_names(heading.name or f"column_{place + 1}" for place, heading in found.items())
-        if header and (made := [name for name, h in zip(names, found.values(), strict=True) if name != h.name]):
-            self.notes.append(note("named_columns", columns=listed(made)))
+        names, notes = usable_names({place: heading.name for place, heading in found.items()})
+        self.notes += notes if header else []
         return {
-            place: replace(heading, name=name, description=self._origin.definitions.of(name) or heading.description)
+            place: replace(heading, name=name, description=self.origin.definitions.of(name) or heading.description)
             for name, (place, heading) in zip(names, found.items(), strict=True)
         }
 
@@ -133,7 +162,7 @@ class _Sheet:
             )
             row, fields = one_row(self._work.con, first)
             raise InputError(
-                f"Row {row} of {self._origin} has {fields} fields where the header has {expected}. Put quotes around "
+                f"Row {row} of {self.origin} has {fields} fields where the header has {expected}. Put quotes around "
                 "a value that holds the separator, or read the rest as further columns with --extra-fields keep."
             )
         short = rows(self._work.con, f"SELECT row FROM {self.cells} WHERE fields < {min(expected, places[-1] + 1)}")
@@ -141,16 +170,20 @@ class _Sheet:
 
     def read_columns(self, named: dict[int, Heading]) -> dict[int, Reading]:
         comma = self._grid.may_use_decimal_comma
-        return choose_readings(self._work, self._origin, self.cells, named, may_use_decimal_comma=comma)
+        return choose_readings(self._work, self.origin, self.cells, named, may_use_decimal_comma=comma)
 
-    def remove_totals(self, readings: dict[int, Reading]) -> bool:
-        totals, notes = find_totals(self._work.con, self.cells, readings)
-        self.notes += notes
-        return bool(self._remove_rows(totals))
+    def remove_totals(self, readings: dict[int, Reading], named: dict[int, Heading]) -> bool:
+        con, names = self._work.con, {place: heading.name for place, heading in named.items()}
+        totals = self._remove_rows(category_totals(con, self.cells, readings, names))
+        labelled, unmatched, doubtful = find_totals(con, self.cells, readings)
+        self._remove_rows(labelled + unmatched)
+        totals += labelled + self._remove_rows(parent_rows(con, self.cells, readings))
+        self.notes += rows_note("total", totals) + rows_note("total_unmatched", unmatched, warning=True)
+        self.notes += rows_note("total_kept", [row for row in doubtful if row not in totals], warning=True)
+        return bool(totals or unmatched)
 
     def _edge(self, clause: str) -> list[Row]:
-        found = rows(self._work.con, f"SELECT row, fields, {self._all} FROM {self.cells} {clause} LIMIT {_EDGE_ROWS}")
-        return [Row(number, fields, [cell or "" for cell in cells]) for number, fields, cells in found]
+        return fetch_rows(self._work.con, self.cells, self._grid.width, f"{clause} LIMIT {_EDGE_ROWS}")
 
     def _remove(self, condition: str) -> list[int]:
         return [row for (row,) in rows(self._work.con, f"DELETE FROM {self.cells} WHERE {condition} RETURNING row")]

@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from factbound.data.profile import Note
 from factbound.data.sql import Connection, contains, matches, one_row, rows
-from factbound.data.staging import rows_note
 from factbound.data.tidy.reading import Reading
 
-_WORDS = r"(?:grand |sub-? ?)?totals?|sum|average|gesamt|summe|합 ?계|소 ?계|총 ?계|총합계?|평균|合計|小計|合计"
-TOTAL_WORD = rf"(?i:(?:^|[ (\[])(?:{_WORDS})(?:$|[ :()\]])|^(?:all|overall|계|전체)$)"
-_ONLY_THE_WORD = rf"(?i)[ (\[*]*(?:{_WORDS}|계)[ :)\]*]*"
+_WORDS = (
+    r"(?:grand |sub-? ?)?totals?|sum|average|(?:ins)?gesamt|(?:zwischen|gesamt)?summe"
+    r"|[합소총누월일] *계|총 *합 *계?|평 *균|[合小総][計计]|계"
+)
+_WHOLE = r"all(?: [a-z]+)?|overall|world|nationwide|전 *체|전 *국|全国"
+TOTAL_WORD = rf"(?i:(?:^|[ (\[<*])(?:{_WORDS})(?:$|[ :()\]>*])|^(?:{_WHOLE})$|(?:[부팀과별점합소]|분기)계$)"
+_ONLY_THE_WORD = rf"(?i)[ (\[<*]*(?:{_WORDS})[ :)\]>*]*"
 _NEAREST_BLOCKS = 40
 _MAX_SUSPECTS = 10_000
 
@@ -30,15 +32,19 @@ class _Suspect:
 
     @property
     def says_total(self) -> bool:
-        return bool(self.label and re.fullmatch(_ONLY_THE_WORD, self.label))
+        return is_total_label(self.label or "")
 
 
-def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tuple[list[int], list[Note]]:
-    """The rows to leave out, and notes on them and on the doubtful rows that stay."""
+def is_total_label(label: str) -> bool:
+    return bool(re.fullmatch(_ONLY_THE_WORD, label))
+
+
+def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tuple[list[int], list[int], list[int]]:
+    """The totals, a last row that is one though it does not add up, and the other rows that only say they are."""
     numbers = [r.leniently(f"c{place}") for place, r in readings.items() if r.is_numeric]
     labels = [f"c{place}" for place, reading in readings.items() if not reading.is_numeric]
     if not numbers:
-        return [], []
+        return [], [], []
     suspects = _suspects(con, table, list(readings), numbers, labels)
     for downwards in (True, False):
         _mark_totals(suspects, len(labels), downwards=downwards)
@@ -47,8 +53,7 @@ def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tu
     doubtful = [s for s in suspects if s.says_total and not s.is_total]
     # With no other label beside the word, and last, it is a total of something even if not of these rows.
     bare = [s.row for s in doubtful if s is suspects[-1] and _lacks_labels(s, len(labels))]
-    notes = rows_note("total", totals) + rows_note("total_unmatched", bare, warning=True)
-    return totals + bare, notes + rows_note("total_kept", [s.row for s in doubtful if s.row not in bare], warning=True)
+    return totals, bare, [s.row for s in doubtful if s.row not in bare]
 
 
 def _suspects(con: Connection, table: str, places: list[int], numbers: list[str], labels: list[str]) -> list[_Suspect]:
@@ -127,7 +132,8 @@ def _totals(suspect: _Suspect, block: list[float], label_columns: int) -> bool:
     if not pairs or not size:
         return False
     divisor = size if suspect.label and re.search("(?i)average|평균", suspect.label) else 1
-    agreeing = sum(_agree(value, total / divisor, size if suspect.says_total else 0) for value, total in pairs)
+    is_rounded = suspect.says_total or re.fullmatch(_WHOLE, suspect.label or "", re.IGNORECASE)
+    agreeing = sum(_agree(value, total / divisor, size if is_rounded else 0) for value, total in pairs)
     is_bare = _lacks_labels(suspect, label_columns)
     if suspect.label and (is_bare or suspect.says_total):
         return agreeing >= (len(pairs) / 2 if size == 1 or not is_bare else 1)
@@ -136,6 +142,11 @@ def _totals(suspect: _Suspect, block: list[float], label_columns: int) -> bool:
     if not suspect.label_cells and (label_columns or suspect.values[0] is None):
         return size > 1 and agreeing >= len(pairs) / 2
     return size > 2 and agreeing == len(pairs) > 1
+
+
+def agrees_in_sql(value: str, total: str, rounded_parts: str) -> str:
+    """Null where either side is missing, or the value is zero and so proves nothing."""
+    return f"abs(nullif({value}, 0) - {total}) <= greatest(0.0051, least({rounded_parts} / 2, abs({value}) / 1000))"
 
 
 def _agree(value: float, total: float, rounded_parts: int) -> bool:
