@@ -76,12 +76,13 @@ def report(
 def resume(
     run: Location,
     *,
+    data: str | None = None,
     yes: bool = False,
     review: Reviewer | None = None,
     on_event: Listener | None = None,
     **options: Unpack[Modelling],
 ) -> Run:
-    """Goes on with a stopped run, repeating no finished model call."""
+    """Goes on with a stopped run, repeating no finished model call. `data` is its database's URL, with a password."""
     given.require_known(options, Modelling)
     folder = Path(run)
     Record.read(folder)
@@ -93,7 +94,10 @@ def resume(
         earlier = record.settings
         changes = {"models": given.models(options, earlier.models), "approve_plan": yes or earlier.approve_plan}
         record.settings = earlier.model_copy(update=changes)
-        return _carry_out(folder, record, Dataset.open(folder), review, on_event)
+        with Dataset.open(folder) as dataset:
+            if data:
+                dataset.reconnect(data)
+            return _carry_out(folder, record, dataset, review, on_event)
 
 
 def sent(run: Location) -> Iterator[dict[str, Any]]:

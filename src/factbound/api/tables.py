@@ -47,5 +47,6 @@ def exec(data: Data, script: Location, **options: Unpack[Reading]) -> ScriptOutp
         _load(data, folder, options, pseudonymise=True) as dataset,
         sandbox.Sandbox(dataset.database) as confined,
     ):
+        dataset.prepare_for_scripts()
         outcome = confined.run(source)
     return ScriptOutput(outcome.output, outcome.error)

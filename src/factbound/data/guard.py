@@ -22,7 +22,8 @@ _SYSTEM_FUNCTION = re.compile(
 )
 
 
-def check(con: Connection, sql: str, tables: Sequence[str]) -> None:
+def check(con: Connection, sql: str, tables: Sequence[str]) -> bool:
+    """Whether the query, once admitted, reads any rows of the tables."""
     nodes = list(_nodes(_parse(con, sql)))
     local = {entry["key"].lower() for node in nodes if "cte_map" in node for entry in node["cte_map"]["map"]}
     # Outside its scope, a WITH clause's name would fall through to the system view of that name.
@@ -40,6 +41,13 @@ def check(con: Connection, sql: str, tables: Sequence[str]) -> None:
                 raise FormulaError(f"{name}() is not allowed: a query may read only the data.")
             case {"type": "INSERT_QUERY_NODE" | "UPDATE_QUERY_NODE" | "DELETE_QUERY_NODE" | "COPY_QUERY_NODE"}:
                 raise FormulaError("Only a SELECT is allowed: the data is read-only.")
+    return _reads_rows(nodes, tables)
+
+
+def _reads_rows(nodes: list[Node], tables: Sequence[str]) -> bool:
+    described = {id(part) for node in nodes if node.get("show_type") == "DESCRIBE" for part in _nodes(node)}
+    read = (node for node in nodes if node.get("type") == "BASE_TABLE" and id(node) not in described)
+    return not {node["qualified_name"]["path"][-1].lower() for node in read}.isdisjoint(map(str.lower, tables))
 
 
 def _parse(con: Connection, sql: str) -> Node:

@@ -1,6 +1,7 @@
 """A query's result as plain values of bounded size."""
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -11,6 +12,7 @@ from factbound.errors import FormulaError
 
 MAX_CELL_BYTES = 100_000
 MAX_RESULT_BYTES = 100_000_000
+TOO_LONG = "A value in the result is too long. Return rows, not one long list or string."
 _CELLS_PER_FETCH = 1_000
 _SMALL_TYPES = {"boolean", "float", "double", "decimal", "date"} | {
     sign + size for sign in ("", "u") for size in ("tinyint", "smallint", "integer", "bigint", "hugeint")
@@ -34,14 +36,19 @@ def fetch(con: Connection, sql: str, max_rows: int) -> Result:
     relation = con.sql(sql)
     cells = ", ".join(_bounded(f"#{place}", kind.id) for place, kind in enumerate(relation.types, 1))
     stream = con.execute(f"SELECT {cells} FROM query({literal(sql)}) LIMIT {max_rows + 1}")
+    batches = iter(lambda: stream.fetchmany(1 + _CELLS_PER_FETCH // len(relation.columns)), [])
+    return collect(relation.columns, [str(kind) for kind in relation.types], batches, max_rows)
+
+
+def collect(columns: list[str], types: list[str], batches: Iterable[Sequence[Sequence[Any]]], max_rows: int) -> Result:
     rows: list[tuple[Any, ...]] = []
     size = 0
-    while batch := stream.fetchmany(1 + _CELLS_PER_FETCH // len(relation.columns)):
+    for batch in batches:
         size += sum(len(cell) if isinstance(cell, str) else 8 for row in batch for cell in row)
         if size > MAX_RESULT_BYTES:
             raise FormulaError("The result is too large. Aggregate, or select fewer rows and columns.")
         rows.extend(tuple(map(plain, row)) for row in batch)
-    return Result(relation.columns, [str(kind) for kind in relation.types], rows[:max_rows], len(rows) > max_rows)
+    return Result(columns, types, rows[:max_rows], len(rows) > max_rows)
 
 
 def _bounded(cell: str, kind: str) -> str:
@@ -50,8 +57,9 @@ def _bounded(cell: str, kind: str) -> str:
         return cell
     if kind.startswith("timestamp"):
         return f"{cell}::TIMESTAMP"
-    refusal = "error('A value in the result is too long. Return rows, not one long list or string.')"
-    return f"CASE WHEN strlen({cell}::VARCHAR) > {MAX_CELL_BYTES} THEN {refusal} ELSE {cell}::VARCHAR END"
+    return (
+        f"CASE WHEN strlen({cell}::VARCHAR) > {MAX_CELL_BYTES} THEN error({literal(TOO_LONG)}) ELSE {cell}::VARCHAR END"
+    )
 
 
 def plain(cell: object) -> Any:

@@ -76,6 +76,7 @@ class Ledger:
         return run, outcomes
 
     def run_script(self, source: str, readable: Mapping[str, Fact], *, shaken: bool = False) -> scripts.ScriptRun:
+        self.dataset.prepare_for_scripts()
         return scripts.run_script(source, self.sandbox, self.dataset.profile, readable, shaken=shaken)
 
     def mark(self, changes: Mapping[str, Mapping[str, object]]) -> None:
@@ -98,6 +99,20 @@ class Ledger:
         files = [table.source for table in self.dataset.profile.tables if any(table.name in read for read in reads)]
         columns = [column for read in reads for names in read.values() for column in names]
         return list(dict.fromkeys(files)), list(dict.fromkeys(columns))
+
+    def samples(self, fact: Fact) -> dict[str, int]:
+        """The tables of which a script behind this fact saw only a sample, with the rows in each sample."""
+        if not (samples := self.dataset.samples()):
+            return {}
+
+        def tables(item: Fact, in_script: bool) -> set[str]:
+            # A script reads a derived table by running its query on the sample.
+            in_script = item.kind == "script" or (in_script and bool(item.signature))
+            inherited = (tables(self.facts[name], in_script) for name in item.uses)
+            return set(item.reads if in_script else ()).union(*inherited)
+
+        read = tables(fact, in_script=False)
+        return {name: rows for name, rows in samples.items() if name in read}
 
     def save(self) -> None:
         with self._lock:
@@ -130,6 +145,8 @@ class Ledger:
         if spec.origin != SURVEY:
             fact.units = settle_units(fact)
             check_labels(fact, self.dataset.profile, inputs)
+        if result.kind == "script" and (sampled := ", ".join(self.samples(fact))):
+            fact.warnings = [f"Scripts see only a sample of {sampled}. Take totals, counts and extremes from SQL."]
         return fact
 
     def _store(self, fact: Fact, png: bytes | None = None) -> Fact:

@@ -1,0 +1,43 @@
+"""A table's profile, computed on the server."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from factbound.data.measure import MAX_VALUES, suspected_codes
+from factbound.data.profile import Column, Table
+from factbound.data.sql import quoted
+
+Rows = Callable[[str], list[tuple[Any, ...]]]
+_COLUMNS_AT_ONCE = 50
+
+
+def measure(table: Table, rows: Rows) -> None:
+    """Fills in the figures of a table whose columns have only their names and types."""
+    name = quoted(table.name)
+    for start in range(0, len(table.columns), _COLUMNS_AT_ONCE):
+        columns = table.columns[start : start + _COLUMNS_AT_ONCE]
+        wanted = [(column, field, sql) for column in columns for field, sql in _figures(column).items()]
+        table.rows, *found = rows(f"SELECT count(*), {', '.join(sql for *_, sql in wanted)} FROM {name}")[0]
+        for (column, field, _), value in zip(wanted, found, strict=True):
+            setattr(column, field, float(f"{value:.15g}") if field == "sum" and isinstance(value, float) else value)
+    for column in table.columns:
+        cell = quoted(column.name)
+        if column.type == "text":
+            common = f"SELECT {cell} FROM {name} WHERE {cell} IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1"
+            column.values = [value for (value,) in rows(f"{common} LIMIT {MAX_VALUES}")]
+    places = ", ".join(f"{quoted(column.name)} AS c{place}" for place, column in enumerate(table.columns))
+    table.notes += suspected_codes(_as_connection(rows), f"(SELECT {places} FROM {name})", table.columns)
+
+
+def _as_connection(rows: Rows) -> Any:
+    """As much of a DuckDB connection as the checks on files need."""
+    return SimpleNamespace(execute=lambda sql: SimpleNamespace(fetchall=lambda: rows(sql)))
+
+
+def _figures(column: Column) -> dict[str, str]:
+    cell = quoted(column.name)
+    figures = {"nulls": f"count(*) - count({cell})", "distinct": f"count(DISTINCT {cell})"}
+    if column.type not in ("text", "boolean"):
+        figures |= {"min": f"min({cell})", "max": f"max({cell})"}
+    return figures | ({"sum": f"sum({cell})"} if column.type in ("integer", "number") else {})
