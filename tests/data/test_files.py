@@ -89,6 +89,7 @@ def test_parquet_keeps_its_types_and_has_its_text_read(tmp_path, open_files):
         "",
         "TEA,2024-01-02,1,\n",
         "Tea,2024-01-02,1.5,\n",
+        "Tea,2024-02-31,1,\n",
         "Tea,2024-01-02,007,\n",
         "Tea,2024-01-02,1,8\n",
         "Total,,40000,\n",

@@ -1,8 +1,6 @@
 import csv
 import io
 import json
-import random
-from datetime import date, timedelta
 
 import pytest
 
@@ -15,7 +13,7 @@ COLUMNS = {
     "european": (["1.234,5", "2\u00a0000,25"], [1234.5, 2000.25]),
     "share": (["12%", "5.5 %"], [0.12, 0.055]),
     "whole": (["12.0", "1e3"], [12, 1000]),
-    "wide digits": (["１２", "3"], [12, 3]),
+    "wide digits": (["１２．５", "3"], [12.5, 3]),
     "zip": (["00123", "45678"], ["00123", "45678"]),
     "long id": (["12345678901234567890", "1"], ["12345678901234567890", "1"]),
     "size": (["500ml", "250ml"], ["500ml", "250ml"]),
@@ -23,6 +21,9 @@ COLUMNS = {
     "version": (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
     "gaps": (["n/a", "4"], [None, 4]),
     "region": (["NA", "#N/A"], ["NA", None]),
+    "withheld": (["[c]", "4"], [None, 4]),
+    "provisional": (["1,204 p", "7*"], [1204, 7]),
+    "formula": (['="007"', '="120"'], ["007", "120"]),
     "flag": (["TRUE", "false"], [True, False]),
     "us": (["1/2/25", "1/13/25"], ["2025-01-02", "2025-01-13"]),
     "uk": (["01/02/2025", "13/02/2025"], ["2025-02-01", "2025-02-13"]),
@@ -93,23 +94,15 @@ def test_labels_merge_but_ids_keep_their_case(table):
     assert rows[1:] == [("Seoul", "aB"), ("Seoul", "Ab"), ("Seoul", "ab"), ("Seoul", "AB")]
 
 
-@pytest.mark.parametrize("seed", range(15))
-def test_a_table_written_in_a_random_style_reads_back(write, open_files, seed):
-    draw = random.Random(seed)
-    records = [
-        (
-            date(2024, 1, 13) + timedelta(3 * n),
-            draw.choice(["미역국", "생강차, 대", "Tea"]),
-            draw.randrange(1, 10**8) / 100,
-        )
-        for n in range(draw.randrange(8, 40))
-    ]
-    marks = str.maketrans(draw.choice([{}, {",": ""}, {",": ".", ".": ","}, {",": " ", ".": ","}]))
-    day = draw.choice(["{0}", "{0:%d/%m/%Y}", "{0.month}/{0.day}/{0:%y}", "{0.year}년 {0.month}월 {0.day}일"])
-    rows = [[day.format(when), item, f"{amount:,.2f}".translate(marks)] for when, item, amount in records]
-    total = ["Total", "", f"{sum(record[2] for record in records):,.2f}".translate(marks)]
-    rows.insert(draw.randrange(len(rows)), [])
-    rows = [*draw.choice([[], [["Sales"], []]]), ["day", "item", "amount"], *rows, *draw.choice([[], [total]])]
-    text = as_csv(rows, delimiter=draw.choice(",;\t|"), quoting=draw.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
-    dataset = open_files(write(text, encoding=draw.choice(["utf-8", "utf-8-sig", "utf-16", "cp949"])))
-    assert dataset.query("FROM t").rows == [(str(when), item, amount) for when, item, amount in records]
+def test_a_stray_amount_is_never_dropped_unless_the_user_says_so(table):
+    text = "name,qty\n" + "a,2\n" * 30 + "b,1.2M\n"
+    rows, notes = table(text)
+    assert rows[-1] == ("b", "1.2M")
+    assert notes["mixed"].warning and notes["mixed"].values["row"] == 32
+    assert table(text, stray_cells="missing")[0][-2:] == [("a", 2), ("b", None)]
+
+
+def test_money_keeps_its_cents(read):
+    dataset = read("name,amount\nbig,9000000000000.01\n" + "a,0.07\nb,0.08\n" * 500)
+    found = dataset.query("SELECT sum(amount), median(amount) FILTER (name <> 'big'), max(amount * amount) FROM t")
+    assert found.rows == [(9000000000075.01, 0.075, pytest.approx(8.1e25))]

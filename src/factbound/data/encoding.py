@@ -13,7 +13,8 @@ _SAMPLE_LINES = 500
 
 def encoding_of(file: Path) -> str:
     sample = _telling_lines(file)
-    if not sample:
+    # Text is never valid UTF-8 by chance, but the detector may still prefer Shift-JIS for a few accented words.
+    if b"\0" not in sample and sample.decode(errors="replace").encode() == sample:
         return "utf_8"
     from charset_normalizer import from_bytes
 

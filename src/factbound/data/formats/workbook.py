@@ -17,7 +17,10 @@ from factbound.errors import InputError
 
 _SIGNATURES = (b"PK", b"\xd0\xcf\x11\xe0", b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
 _NOTES_SHEET = re.compile(r"(?i)notes?|read ?me|about|info|cover|instructions|안내|설명|메모|표지|참고")
-_VALUELESS_CELL = re.compile(rb' t="e"|</f>(?:<v ?/>|<v></v>)?</c>')
+_UNSEEN = {
+    "valueless_cells": (r"xl/worksheets/[^/]+\.xml", rb' t="e"|</f>(?:<v ?/>|<v></v>)?</c>'),
+    "merges_unread": (r"content\.xml", rb'number-rows-spanned="(?!1")'),
+}
 _BLOCK_BYTES = 1 << 24
 
 Rows = list[list[Any]]
@@ -65,28 +68,36 @@ def _inspect_archive(origin: Origin) -> list[Note]:
     """Refuse a workbook too large to unpack, and count the cells that calamine gives as empty without saying so."""
     if not zipfile.is_zipfile(origin.file):
         return []
-    count = 0
     with zipfile.ZipFile(origin.file) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.MAX_WORKBOOK_BYTES:
             raise InputError(
                 f"{origin} unpacks to over {limits.MAX_WORKBOOK_BYTES / 1e9:g} GB. Save its data as CSV or Parquet."
             )
-        for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-            with archive.open(name) as part:
-                while block := part.read(_BLOCK_BYTES):
-                    count += len(_VALUELESS_CELL.findall(block))
-    return [note("valueless_cells", warning=True, count=count)] if count else []
+        counts = {key: _count_in(archive, parts, pattern) for key, (parts, pattern) in _UNSEEN.items()}
+    return [note(key, warning=True, count=count) for key, count in counts.items() if count]
+
+
+def _count_in(archive: zipfile.ZipFile, parts: str, pattern: bytes) -> int:
+    count = 0
+    for name in filter(re.compile(parts).fullmatch, archive.namelist()):
+        with archive.open(name) as part:
+            while block := part.read(_BLOCK_BYTES):
+                count += len(re.findall(pattern, block))
+    return count
 
 
 def _sheets(origin: Origin) -> dict[str, tuple[Rows, list[Note]]]:
     """The sheets that are not blank."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
 
     sheets = {}
     try:
         with origin.file.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
             for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+                try:
+                    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+                except MergedCellsNotSupported:
+                    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 limits.check_columns(origin, sheet.end[1] + 1 if sheet.end else 0)
                 if cells := sheet.to_python(skip_empty_area=False):
                     sheets[name] = cells, _fill_merged(cells, sheet.merged_cell_ranges or [])

@@ -15,8 +15,9 @@ MISSING = rf"(?:{NO_TEXT}|{NO_ANSWER}|{_WITHHELD}|(?i:n\.?a\.?|nan|null|nil|[-+]
 _INVISIBLE = r"\x00-\x08\x0e-\x1f\x{200b}\x{feff}"
 _COMBINING = r"\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}"
 _ODD_SPACES = "\u00a0\u2007\u202f\u3000"
+_WIDE_FIGURES = "０１２３４５６７８９．，－％／"
 _TEXT_FORMULA = r'^="(.*)"$'  # How exports keep Excel from dropping a code's zeros.
-UNTIDY = rf"{_TEXT_FORMULA}|^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}０-９]"
+UNTIDY = rf"{_TEXT_FORMULA}|^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}{_WIDE_FIGURES}]"
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(
@@ -29,8 +30,8 @@ _PERIOD = re.compile(rf"(?:19|20)\d\d(?:년|[-./년] ?\d.*)?|\d\d?[월일]|\d\d?
 def cleaned(cell: str) -> str:
     """Without outer spaces or invisible characters, in one spelling of accents and digits. Blank is NULL."""
     visible = replaced(replaced(f"nfc_normalize({cell})", f"[{_INVISIBLE}]"), _TEXT_FORMULA, r"\1")
-    spaces = literal(f"０１２３４５６７８９{_ODD_SPACES}")
-    trimmed = replaced(f"translate({visible}, {spaces}, '0123456789    ')", r"^\s+|\s+$")
+    spaces = literal(_WIDE_FIGURES + _ODD_SPACES)
+    trimmed = replaced(f"translate({visible}, {spaces}, '0123456789.,-%/    ')", r"^\s+|\s+$")
     return f"CASE WHEN {contains(cell, UNTIDY)} THEN nullif({trimmed}, '') ELSE {cell} END"
 
 

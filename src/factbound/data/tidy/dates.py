@@ -26,7 +26,9 @@ _ORDERED: dict[DateOrder, tuple[str, list[str]]] = {
     "ymd": (r"\d\d[-/.]\d\d[-/.]\d\d\.?", ["%y %m %d"]),
 }
 _NAMED_FORMATS = ["%d %b %y", "%d %b %Y", "%b %d %Y"]
-_DATE_HEADING = re.compile(r"(?i)(?<![a-z])(?<!to[ _])date(?![a-z])|(?-i:[a-z]Date)|날짜|일자|일시|\w\w일$")
+_DATE_HEADING = re.compile(
+    r"(?i)(?<![a-z])(?<!to[ _])date(?![a-z])|(?-i:[a-z]Date)|^(?:day|datum|timestamp)$|날짜|일자|일시|\w\w일$"
+)
 
 
 def day_part(cell: str) -> str:

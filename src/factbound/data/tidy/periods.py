@@ -74,9 +74,13 @@ def by_period(work: Workspace, staged: Staged) -> tuple[Staged, list[int]] | Non
     return Staged(staged.origin, table, headings, notes), kept
 
 
-def _worth(series: Series) -> tuple[int, int]:
-    """Most periods wins, so that "2024 Q1" is a quarter and not the measure Q1 of a year."""
-    return len(series), -len({measure for columns in series.values() for measure in columns})
+def _worth(series: Series) -> tuple[int, int, int]:
+    """Most periods wins, so that "2024 Q1" is a quarter and not the measure Q1 of a year.
+
+    Then most first days of a month: 1/2/24 and 1/3/24 are February and March rather than two days of January.
+    """
+    measures = {measure for columns in series.values() for measure in columns}
+    return len(series), -len(measures), sum(period.endswith("+ 0") for period in series)
 
 
 def _series(spelling: re.Pattern[str], headings: dict[int, Heading]) -> Series:
