@@ -32,7 +32,7 @@ SELECT id, upper(label) AS a, label || '!' || n AS b, concat(label, n) AS c, lab
   contains(label, 'pp') AS f, starts_with(label, 'B') AS g, ends_with(label, 'e') AS h, left(label, -1) AS i,
   right(label, 2) AS j, substr(label, 2, 2) AS k, length(label) AS l, strpos(label, 'a') AS m, replace(label, 'a', 'o') AS o,
   split_part(label, 'a', 2) AS p, regexp_matches(label, '^[a-z]') AS q, regexp_full_match(code, '\d+') AS r,
-  lpad(code, 5, '0') AS s, md5(label) AS u, trim(label) AS v, label IS DISTINCT FROM 'apple' AS w,
+  lpad(code, 5, '0') AS s, md5(label) AS u, concat_ws('|', label, n, day) AS ab, trim(label) AS v, label IS DISTINCT FROM 'apple' AS w,
   label NOT IN ('apple', 'it''s \ ${java.version} %s {0}') AS y, 'it''s \ ${system:java.version} %s {0}' AS aa FROM t ORDER BY id
 
 SELECT median(x) AS a, median(n) AS b, quantile_cont(x, 0.9) AS c, quantile_disc(n, 0.5) AS d, quantile(x, 0.25) AS e,
@@ -83,6 +83,7 @@ SELECT x > (SELECT bar FROM fact) AS high, count(*) FILTER (day - since > 0) AS 
 SELECT k, tag, count(id) AS c FROM range(3) r(k) CROSS JOIN (VALUES ('a'), ('B')) v(tag) LEFT JOIN t ON t.z = k
 WHERE k IN (SELECT unnest([0, 2])) GROUP BY ALL ORDER BY ALL
 
-SELECT count(*) AS c, max(place) AS last FROM (SELECT *, row_number() OVER () AS place FROM t)
+SELECT count(*) AS c, max(place) AS last, count(DISTINCT hash(hash(flag, label))) AS kinds
+FROM (SELECT *, row_number() OVER () AS place FROM t)
 
 SELECT column_name, column_type FROM (DESCRIBE u)

@@ -16,6 +16,11 @@ _LOOKUP_SIZE = 2_000
 _PUNCTUATION = r"[\s!-/:-@\[-`{-~]"
 
 
+def _mark(text: str) -> str:
+    """Stands for a text that was searched for names, so that checking a report need not search it again."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest() + "\n"
+
+
 class RemotePseudonyms(Pseudonyms):
     reader: Reader
 
@@ -27,9 +32,10 @@ class RemotePseudonyms(Pseudonyms):
 
     def notice(self, cells: Iterable[object]) -> None:
         """Pseudonyms in results are looked up together, since each look-up is a pass over a table."""
-        found = [cell for cell in cells if isinstance(cell, str) and PSEUDONYM.fullmatch(cell)]
-        with self._lock:
-            self._seen |= dict.fromkeys(found)
+        found = dict.fromkeys(cell for cell in cells if isinstance(cell, str) and PSEUDONYM.fullmatch(cell))
+        if len(found) <= _LOOKUP_SIZE:  # A longer result is never cited.
+            with self._lock:
+                self._seen |= found
 
     def reveal(self, text: str) -> str:
         with self._lock:
@@ -42,12 +48,12 @@ class RemotePseudonyms(Pseudonyms):
             return super().reveal(text)
 
     def hide(self, text: str) -> str:
-        searched, mark = self._private / _SEARCHED_FILE, hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        searched = self._private / _SEARCHED_FILE
         with self._lock:
             marks = searched.read_text(encoding="ascii") if searched.exists() else ""
-            if text.strip() and mark not in marks:
+            if text.strip() and _mark(text) not in marks:
                 self._fetch(lambda table, column: self._is_in(text, table, column))
-                self._keep(_SEARCHED_FILE, f"{marks}{mark}\n")
+                self._keep(_SEARCHED_FILE, marks + _mark(text) + _mark(super().hide(text)))
             return super().hide(text)
 
     def _unknown(self, pseudonyms: Iterable[str]) -> list[str]:

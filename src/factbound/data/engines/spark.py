@@ -84,7 +84,7 @@ class Spark(Server):
             return self._session
 
     def _connect(self) -> Any:
-        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # Rows arrive through Arrow.
+        warnings.filterwarnings("ignore", module=r"pyspark\.")  # About pandas, which is not used, and retries.
         try:
             from pyspark.sql.connect.client.retries import DefaultPolicy
             from pyspark.sql.connect.session import SparkSession

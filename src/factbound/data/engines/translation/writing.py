@@ -92,6 +92,7 @@ class Writer:
             **doubles,
             t=self._cast(texts[0], kinds[0], "datetime") if texts else "",
             all=", ".join(texts),
+            texts=", ".join(f"CAST({text} AS {self._types['text']})" for text in texts),
             over=over,
             distinct="DISTINCT " if distinct else "",
             double=self._types["number"],
