@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from lxml import etree
+from openxml_audit import OpenXmlValidator
 
 NAMESPACES = {
     "w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
@@ -37,6 +38,21 @@ def saved(word_document):
     buffer = io.BytesIO()
     word_document.save(buffer)
     return buffer.getvalue()
+
+
+def changed(data, name, change):
+    """The file, with one part's text passed through a function."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for part, content in parts(data).items():
+            archive.writestr(part, change(content.decode()) if part == name else content)
+    return buffer.getvalue()
+
+
+def faults(data, path):
+    """What an independent validator finds wrong with an Office file."""
+    path.write_bytes(data)
+    return [str(error) for error in OpenXmlValidator().validate(path).errors]
 
 
 def through_libreoffice(data, folder, extension):

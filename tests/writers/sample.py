@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from typing import get_args
 
 from factbound.reports.document import (
+    Calculation,
     Chart,
     ChartKind,
     Document,
@@ -307,7 +308,7 @@ def report(lang):
     ]
     appendix = (
         Heading(1, t("How this was checked", "검증 방법")),
-        Paragraph(t("Every formula was run again on the data.", "모든 계산식을 데이터에 다시 실행했습니다."), "note"),
+        Paragraph(t("Every formula was run again on the data.", "모든 계산식을 데이터에 다시 실행했습니다."), "checks"),
         Heading(1, t("Evidence", "근거")),
     )
     evidence = tuple(
@@ -329,7 +330,9 @@ def report(lang):
     return Document(lang, title, subtitle, summary, tuple(body), appendix, evidence)
 
 
-HOSTILE = "=1+1 \"'></w:t><script>x</script><img src=x onerror=x> ]]> &amp; { PAGE }\0"
+HOSTILE = (
+    "=1+1 \"'></w:t><script>x</script><img src=x onerror=x> ]]> &amp; { PAGE } #panic() *b* $x$ \\ http://x.invalid\0"
+)
 
 
 def hostile_report():
@@ -348,4 +351,5 @@ def hostile_report():
         ),
     )
     evidence = Evidence(1, *[HOSTILE] * 5, ((HOSTILE, HOSTILE),))
-    return Document("en", text, HOSTILE, (), blocks, (), (evidence,))
+    calculation = Calculation(1, *[HOSTILE] * 5, (HOSTILE,), (False,), ((HOSTILE,),))
+    return Document("en", text, HOSTILE, (), blocks, (), (evidence,), (calculation,))

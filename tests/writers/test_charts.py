@@ -65,3 +65,12 @@ def test_columns_with_long_names_lie_flat():
 )
 def test_ticks_are_round(values, percent, ticks):
     assert [words for _, words in round_axis(values, percent, from_zero=False).ticks()] == ticks.split()
+
+
+def test_a_waterfall_joins_each_bar_to_the_next_at_the_running_level():
+    spec = chart("waterfall", "Profit", "ABCDEF", series("Profit", [20, -5, 10, 1, 2, 28]), totals=(0, 5))
+    assert [line.values for line in lay_out(spec, 470, "en").connectors] == [
+        [20, 20, None, 26, 26, None],
+        [None, 15, 15, None, 28, 28],
+        [None, None, 25, 25, None, None],
+    ]

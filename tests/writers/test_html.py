@@ -56,3 +56,9 @@ def test_a_click_on_a_figure_shows_its_evidence(tmp_path):
     evidence = document.evidence[0]
     assert shown.startswith("grid")
     assert all(text in shown for text in (evidence.fact_id, evidence.formula, evidence.source, evidence.checks))
+
+
+def test_the_keyboard_reaches_all_cited_evidence_by_its_marks():
+    tree = page(report("en"))
+    assert set(tree.xpath("//a[@class='cited']/@href")) <= set(tree.xpath("//a[@class='mark'][not(@tabindex)]/@href"))
+    assert all(table.get("tabindex") == "0" and table.get("aria-label") for table in tree.find_class("scroll"))

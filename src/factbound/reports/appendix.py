@@ -1,14 +1,17 @@
 """What code adds to every report: how the data was read, how the figures were checked, and the evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 
 from factbound.catalogue import say
 from factbound.data import Profile
 from factbound.ledger import SURVEY, Fact, Ledger
-from factbound.ledger.expressions import Expression
+from factbound.ledger.facts import Cell, is_temporal
 from factbound.reports import values
-from factbound.reports.citations import Citation, Figure
-from factbound.reports.document import Block, Evidence, Heading, Items, Line, Paragraph, Span
+from factbound.reports.citations import Citation
+from factbound.reports.cited import in_words
+from factbound.reports.document import Block, Calculation, Evidence, Heading, Items, Line, Paragraph, Span
 from factbound.reports.prose import Prose
 
 
@@ -29,13 +32,22 @@ def appendix(profile: Profile, prose: Prose, exhibits: int) -> tuple[Block, ...]
         if numbers
     ]
     return (
-        Heading(1, _line(say(lang, "report.appendix_data"))),
+        Heading(1, _line(say(lang, "report.appendix"))),
+        Heading(2, _line(say(lang, "report.appendix_data"))),
         Items(tuple(map(_line, _reading(profile, lang)))),
-        Heading(1, _line(say(lang, "report.appendix_checks"))),
-        Paragraph(_line(_statement(list(prose.citations.by_fact.values()), exhibits, lang))),
+        Heading(2, _line(say(lang, "report.appendix_checks"))),
+        Paragraph(_line(_statement(list(prose.citations.by_fact.values()), exhibits, lang)), "checks"),
         *marked,
         Heading(1, _line(say(lang, "report.appendix_evidence"))),
     )
+
+
+def sample_notes(ledger: Ledger, ids: Iterable[str], lang: str) -> Iterator[str]:
+    """A sentence for each table of which the scripts behind these facts saw only a sample."""
+    samples = {name: rows for fact_id in ids for name, rows in ledger.samples(ledger.facts[fact_id]).items()}
+    for table in (table for table in ledger.dataset.profile.tables if table.name in samples):
+        sample, rows = (values.write(count, "", "", lang, "full") for count in (samples[table.name], table.rows))
+        yield say(lang, "report.sampled", sample=sample, rows=rows, table=table.name)
 
 
 def _reading(profile: Profile, lang: str) -> Iterator[str]:
@@ -63,6 +75,8 @@ def _statement(citations: list[Citation], exhibits: int, lang: str) -> str:
 def check_level(fact: Fact) -> str:
     if fact.kind == "assumption":
         return "assumption"
+    if fact.replay == "failed" or fact.rederivation == "disputed":
+        return "disputed"
     if fact.replay != "passed":
         return "not_replayed"
     return "rederived" if fact.rederivation == "agreed" else "replayed"
@@ -85,25 +99,60 @@ def evidence(ledger: Ledger, prose: Prose) -> tuple[Evidence, ...]:
         shown.update(used.id for used in inputs)
         parts = [formula(fact, citation.number)]
         parts += [f"-- {used.id}: {used.description}\n{formula(used, citation.number)}" for used in inputs]
-        files, columns = ledger.sources(fact)
-        figures = dict(_exact(figure, ledger, prose) for figure in citation.figures)
+        figures = [in_words(figure, ledger, lang) for figure in citation.figures]
         entries.append(
             Evidence(
                 number=citation.number,
                 fact_id=fact.id,
-                description=prose.reveal(fact.description),
+                description=" ".join([prose.reveal(fact.description), *sample_notes(ledger, [fact.id], lang)]),
                 formula=prose.reveal("\n".join(dict.fromkeys(parts))),
-                source=", ".join(files) + (f" ({', '.join(columns)})" if columns else ""),
+                source=_source(fact, ledger),
                 checks=say(lang, f"report.{check_level(fact)}"),
-                figures=tuple(figures.items()),
+                figures=tuple(dict.fromkeys(filter(None, figures))),
             )
         )
     return tuple(entries)
 
 
-def _exact(figure: Figure, ledger: Ledger, prose: Prose) -> tuple[str, str]:
-    fact, column = figure.cells.fact, figure.cells.column
-    if column is None or figure.address.startswith("count(") or isinstance(figure.cells.values[0], str):
-        return figure.address, figure.text
-    value = Expression(figure.address, ledger.facts).value()
-    return prose.reveal(figure.address), values.exact(value, fact.types[column], fact.unit(column), prose.lang)
+def _source(fact: Fact, ledger: Ledger) -> str:
+    files, columns = ledger.sources(fact)
+    return ", ".join(files) + (f" ({', '.join(columns)})" if columns else "")
+
+
+def calculations(ledger: Ledger, citations: list[Citation], lang: str) -> tuple[Calculation, ...]:
+    """Every fact: the cited ones in the report's order, then the rest. A derived table or a picture has no rows."""
+    numbers = {citation.fact.id: citation.number for citation in citations}
+    reveal = ledger.dataset.pseudonyms.reveal
+    return tuple(
+        Calculation(
+            citation=numbers.get(fact.id),
+            fact_id=fact.id,
+            description=reveal(fact.description),
+            formula=reveal(fact.formula.strip()),
+            source=_source(fact, ledger),
+            checks=say(lang, f"report.{check_level(fact)}"),
+            headers=tuple(reveal(_header(fact, column, lang)) for column in range(len(fact.columns))),
+            percent=tuple(fact.unit(column) == "%" for column in range(len(fact.columns))),
+            rows=tuple(
+                tuple(_typed(cell, sql_type, reveal) for cell, sql_type in zip(row, fact.types, strict=True))
+                for row in ([] if fact.signature or fact.picture else fact.rows)
+            ),
+        )
+        for fact in sorted(ledger.facts.values(), key=lambda fact: numbers.get(fact.id, len(numbers) + 1))
+    )
+
+
+def _header(fact: Fact, column: int, lang: str) -> str:
+    unit = fact.unit(column)
+    name = "" if unit == "%" else values.unit_name(unit, lang)
+    name = say(lang, "report.as_fraction", unit=name) if unit == "pp" else name
+    return f"{fact.label(column)} ({name})" if name else fact.label(column)
+
+
+def _typed(cell: Cell, sql_type: str, reveal: Callable[[str], str]) -> Cell | datetime:
+    if not isinstance(cell, str):
+        return cell
+    with suppress(ValueError):
+        if is_temporal(sql_type):
+            return datetime.fromisoformat(cell).replace(tzinfo=None)
+    return reveal(cell)

@@ -1,6 +1,7 @@
 """The one document model. Every string in it is final, plain text: writers lay it out and never interpret it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 
@@ -18,7 +19,7 @@ class Span:
 
 
 Line = tuple[Span, ...]
-ParagraphStyle = Literal["body", "lead", "note", "warning", "scenario"]
+ParagraphStyle = Literal["body", "lead", "note", "warning", "scenario", "checks"]
 ItemsStyle = Literal["bullets", "numbers", "actions"]
 
 
@@ -66,6 +67,9 @@ class Table:
     shades: tuple[tuple[float | None, ...], ...] = ()
     """For a heat map: each cell's strength from 0 to 1, or None for no shade."""
     note: str = ""
+
+    def shade(self, row: int, column: int) -> float | None:
+        return self.shades[row][column] if self.shades else None
 
 
 @dataclass(frozen=True)
@@ -137,6 +141,22 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Calculation:
+    """One fact of the ledger, cited or not, with its values as the ledger holds them."""
+
+    citation: int | None
+    fact_id: str
+    description: str
+    formula: str
+    source: str
+    checks: str
+    headers: tuple[str, ...]
+    percent: tuple[bool, ...]
+    """Which columns hold fractions that are shown as percentages."""
+    rows: tuple[tuple[str | float | datetime | None, ...], ...]
+
+
+@dataclass(frozen=True)
 class Document:
     lang: str
     title: Line
@@ -147,3 +167,5 @@ class Document:
     appendix: tuple[Block, ...]
     """Ends with the heading under which writers list the evidence."""
     evidence: tuple[Evidence, ...]
+    calculations: tuple[Calculation, ...] = ()
+    """For the evidence workbook."""

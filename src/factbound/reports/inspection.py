@@ -7,7 +7,10 @@ from pathlib import Path
 from factbound.errors import InputError
 from factbound.reports import writers
 from factbound.reports.compile import Compiled
+from factbound.reports.edits import changes
 from factbound.reports.publish import CITATIONS, document_path
+from factbound.reports.templates import kept_template
+from factbound.reports.writers.docx.reading import read
 
 
 def differences(compiled: Compiled, folder: Path) -> Iterator[str]:
@@ -31,15 +34,12 @@ def _in_citations(compiled: Compiled, path: Path) -> Iterator[str]:
 
 
 def _in_word(compiled: Compiled, path: Path) -> Iterator[str]:
-    expected = writers.docx_figures(writers.write(compiled.document, "docx"))
+    right = read(writers.write(compiled.document, "docx", kept_template(path.parent)))
     try:
-        found = writers.docx_figures(path.read_bytes())
+        found = read(path.read_bytes())
     except InputError as error:
         yield f"{path.name}: {error}"
         return
-    if [figure[:2] for figure in found] != [figure[:2] for figure in expected]:
-        yield f"{path.name} cites other figures than the draft does. Write it again with `factbound render`."
-        return
-    for (number, address, text), (_, _, right) in zip(found, expected, strict=True):
-        if text.split() != right.split():
-            yield f"{path.name}: the figure {address} [{number}] reads {text!r}, and should read {right!r}."
+    if found.addresses is None and right.figures and not found.figures:
+        yield f"{path.name} has none of the report's figures. Write it again with `factbound render`."
+    yield from (f"{path.name}: {change}" for change in changes(right, found))

@@ -1,13 +1,15 @@
 """Writes a run's documents. They exist only for a draft that passed the Auditor on freshly replayed facts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from factbound.ledger import Ledger, replay
 from factbound.reports import writers
-from factbound.reports.appendix import check_level
+from factbound.reports.appendix import calculations, check_level
 from factbound.reports.compile import Brief, Compiled, Rejected, compile_draft
+from factbound.reports.templates import kept_template
 from factbound.run.files import write_json, write_whole
 
 DRAFT = "report.md"
@@ -26,7 +28,10 @@ def publish(draft: str, ledger: Ledger, brief: Brief, formats: Sequence[str]) ->
     except Rejected:
         _withdraw(ledger.folder)
         raise
-    contents = {format: writers.write(compiled.document, format) for format in formats}
+    document, template = compiled.document, kept_template(ledger.folder)
+    if "xlsx" in formats:
+        document = replace(document, calculations=calculations(ledger, compiled.citations, brief.lang))
+    contents = {format: writers.write(document, format, template) for format in formats}
     _withdraw(ledger.folder)
     write_json(ledger.folder / CITATIONS, _citations(compiled, ledger))
     for format, content in contents.items():

@@ -5,19 +5,13 @@ from importlib import import_module
 from factbound.errors import InputError
 from factbound.reports.document import Document
 
-FORMATS: tuple[str, ...] = ("docx", "html")
+FORMATS: tuple[str, ...] = ("docx", "html", "pdf", "pptx", "xlsx")
 
 
-def write(document: Document, format: str) -> bytes:
-    """The document as a file of that format."""
+def write(document: Document, format: str, template: bytes | None = None) -> bytes:
+    """The document as a file of that format. A template is a company's Word file, and dresses only the Word file."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
-    data: bytes = import_module(f"{__name__}.{format}.writer").write(document)
+    writer = import_module(f"{__name__}.{format}.writer")
+    data: bytes = writer.write(document, template) if format == "docx" else writer.write(document)
     return data
-
-
-def docx_figures(data: bytes) -> list[tuple[int, str, str]]:
-    """Citation, address and present text of each cited Span that was written. A deleted figure has no text."""
-    from factbound.reports.writers.docx.figures import read_figures
-
-    return read_figures(data)

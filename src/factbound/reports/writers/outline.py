@@ -1,7 +1,11 @@
 """What every format decides alike about a document's structure."""
 
-from factbound.reports.document import Document, Heading, KeyFigure, KeyFigures
+from factbound.reports.document import Document, Heading, KeyFigure, KeyFigures, plain
+from factbound.reports.writers import text
 
+LONGEST_UNBROKEN_TABLE = 14
+LONGEST_UNBROKEN_FORMULA = 900
+_SMALLEST_TILE_TYPE = 12
 _FEWEST_HEADINGS = 4
 _MOST_ENTRIES = 24
 _MOST_TILES = 4
@@ -12,13 +16,20 @@ def listed_levels(document: Document) -> int:
     headings = [block for block in document.body if isinstance(block, Heading)]
     if len(headings) < _FEWEST_HEADINGS:
         return 0
-    return 1 if len(headings) > _MOST_ENTRIES and any(heading.level == 1 for heading in headings) else 2
+    levels = {heading.level for heading in headings}
+    return min(levels) if len(headings) > _MOST_ENTRIES else max(levels)
 
 
-def tile_rows(block: KeyFigures) -> list[tuple[KeyFigure, ...]]:
+def tile_rows(block: KeyFigures, most: int = _MOST_TILES) -> list[tuple[KeyFigure, ...]]:
     """Key figures in rows that are as even as they can be."""
     count = len(block.figures)
     if not count:
         return []
-    across = -(-count // -(-count // _MOST_TILES))
+    across = -(-count // -(-count // most))
     return [block.figures[start : start + across] for start in range(0, count, across)]
+
+
+def tile_type(block: KeyFigures, room: float, largest: float) -> float:
+    """The largest type in which every value fits on one line."""
+    widest = max((text.width(plain(figure.value), 1.08) for figure in block.figures), default=0)
+    return max(_SMALLEST_TILE_TYPE, min(largest, room // max(widest, 1)))

@@ -5,12 +5,22 @@ import posixpath
 import zipfile
 from collections import defaultdict
 
+from factbound.catalogue import say
+from factbound.reports.document import Document, plain
+from factbound.reports.writers.text import escape
+
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 PACKAGING = "http://schemas.openxmlformats.org/package/2006"
 DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"
 OFFICE_TYPE = "application/vnd.openxmlformats-officedocument"
 _PACKAGE_TYPE = "application/vnd.openxmlformats-package"
+_LONGEST_PROPERTY = 255
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+
+
+def links_part(source: str) -> str:
+    folder, name = posixpath.split(source)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 class Package:
@@ -18,19 +28,34 @@ class Package:
         self._parts: dict[str, tuple[str, str | bytes]] = {}
         self._links: defaultdict[str, list[str]] = defaultdict(list)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._parts
+
     def add(self, name: str, content_type: str, content: str | bytes) -> None:
         self._parts[name] = content_type, content
 
     def link(self, source: str, kind: str, target: str, vocabulary: str = RELATIONSHIPS) -> str:
         """Relate a part, or the package as "", to another part, and return the relationship's id."""
-        links = self._links[source]
-        link_id = f"rId{len(links) + 1}"
-        path = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(source)}")
-        links.append(f'<Relationship Id="{link_id}" Type="{vocabulary}/{kind}" Target="{path}"/>')
+        link_id = f"rId{len(self._links[source]) + 1}"
+        self.relate(source, link_id, f"{vocabulary}/{kind}", target)
         return link_id
 
-    def describe(self, properties: str) -> None:
-        """Set the Dublin Core properties, given as XML elements."""
+    def relate(self, source: str, link_id: str, kind: str, target: str, external: bool = False) -> None:
+        """Add a relationship whose id is already in use."""
+        path = target if external else posixpath.relpath(f"/{target}", f"/{posixpath.dirname(source)}")
+        mode = ' TargetMode="External"' * external
+        attributes = f'Id="{escape(link_id)}" Type="{escape(kind)}" Target="{escape(path)}"{mode}'
+        self._links[source].append(f"<Relationship {attributes}/>")
+
+    def describe(self, document: Document) -> None:
+        """Set the file's properties."""
+        values = {
+            "title": plain(document.title),
+            "subject": document.subtitle,
+            "creator": "Factbound",
+            "language": say(document.lang, "writers.locale"),
+        }
+        properties = "".join(f"<dc:{key}>{escape(text[:_LONGEST_PROPERTY])}</dc:{key}>" for key, text in values.items())
         name = "docProps/core.xml"
         namespaces = f'xmlns:cp="{PACKAGING}/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"'
         xml = f"<cp:coreProperties {namespaces}>{properties}</cp:coreProperties>"
@@ -40,9 +65,8 @@ class Package:
     def to_bytes(self) -> bytes:
         files: dict[str, str | bytes] = {"[Content_Types].xml": self._content_types()}
         for source, links in self._links.items():
-            folder, name = posixpath.split(source)
             xml = f'<Relationships xmlns="{PACKAGING}/relationships">{"".join(links)}</Relationships>'
-            files[posixpath.join(folder, "_rels", f"{name}.rels")] = xml
+            files[links_part(source)] = xml
         files |= {name: content for name, (_, content) in self._parts.items()}
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
@@ -54,7 +78,8 @@ class Package:
 
     def _content_types(self) -> str:
         parts = "".join(
-            f'<Override PartName="/{name}" ContentType="{kind}"/>' for name, (kind, _) in self._parts.items()
+            f'<Override PartName="/{escape(name)}" ContentType="{escape(kind)}"/>'
+            for name, (kind, _) in self._parts.items()
         )
         return (
             f'<Types xmlns="{PACKAGING}/content-types">'

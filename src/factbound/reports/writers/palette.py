@@ -15,6 +15,19 @@ CONTRAST = "C8550A"
 QUIET_CONTRAST = "EDC3A4"
 WARNING_PANEL = "FDF4EA"
 
+NAMED = {
+    "ink": INK,
+    "navy": NAVY,
+    "muted": MUTED,
+    "rule": RULE,
+    "grid": GRID,
+    "panel": PANEL,
+    "accent": ACCENT,
+    "contrast": CONTRAST,
+    "warning_panel": WARNING_PANEL,
+}
+"""For the style sheet and the PDF's template."""
+
 # After Okabe and Ito: neighbours differ in lightness as well as hue, so colour-blind readers can tell them apart.
 SERIES = (ACCENT, "E69F00", "56B4E9", "00785A", "CC79A7", NAVY, "D9CB3A", CONTRAST, AXIS)
 HEAT = ("F4F8FC", "E2EDF7", "CEE1F1", "B7D3EA", "9DC3E2", "80B0D8", "639DCD", "2F76B0", "17609C", "0C4A80")
@@ -42,3 +55,9 @@ def as_text(colour: str) -> str:
     """A series' colour, darkened where it is too pale to read on white."""
     factor = min(1, (0.17 / _luminance(colour)) ** (1 / 2.2))
     return bytes(round(channel * factor) for channel in bytes.fromhex(colour)).hex().upper()
+
+
+def heat_colours(strength: float) -> tuple[str, str]:
+    """The fill and the ink of a heat map's cell."""
+    fill = HEAT[heat_step(strength)]
+    return fill, text_on(fill)

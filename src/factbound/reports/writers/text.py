@@ -61,3 +61,8 @@ def wrap(text: str, size: float, room: float, most: int | None = None) -> list[s
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
     return [*lines, shorten(rest, size, room)]
+
+
+def lines(text: str, size: float, room: float) -> int:
+    """How many lines the text takes, counting its own line breaks."""
+    return sum(len(wrap(line, size, room)) for line in text.split("\n"))

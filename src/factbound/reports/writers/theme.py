@@ -1,7 +1,5 @@
 """The Office theme, so that whatever a reader adds to a document takes the report's colours and fonts."""
 
-import posixpath
-
 from factbound.reports.writers import palette
 from factbound.reports.writers.package import DRAWING, OFFICE_TYPE, Package
 
@@ -9,10 +7,10 @@ FONT, EAST_ASIAN_FONT, CODE_FONT = "Calibri", "Malgun Gothic", "Consolas"
 TYPEFACES = f'<a:latin typeface="{FONT}"/><a:ea typeface="{EAST_ASIAN_FONT}"/><a:cs typeface="{FONT}"/>'
 
 
-def add_theme(package: Package, main_part: str) -> None:
-    name = posixpath.join(posixpath.dirname(main_part), "theme", "theme1.xml")
+def add_theme(package: Package, part: str) -> None:
+    name = f"{part.partition('/')[0]}/theme/theme1.xml"
     package.add(name, f"{OFFICE_TYPE}.theme+xml", _theme())
-    package.link(main_part, "theme", name)
+    package.link(part, "theme", name)
 
 
 def _theme() -> str:

@@ -13,7 +13,7 @@ _MOST_NAMED = 16
 _TALLEST_PLOT = 520.0
 _THICKEST_BAR = 46.0
 _MOST_FOR_LABELS = 0.65
-_CLOSE_GAPS = {"histogram": 0.06, "waterfall": 0.25}
+_CLOSE_GAPS = {"histogram": 0.06, "waterfall": 0.45}
 
 
 def bar_layout(chart: Chart, width: float, lang: str) -> Layout:
@@ -137,7 +137,8 @@ def _stacked(chart: Chart, traces: list[Trace], width: float) -> Layout:
 
 def _waterfall(chart: Chart, steps: Trace, width: float, lang: str) -> Layout:
     """Floating bars, as a pile: an invisible base, the parts above and below zero, and a carrier for the label."""
-    spans = _running_spans(steps.values, chart.totals)
+    moves = _moves(steps.values, chart.totals)
+    spans = [(min(move), max(move)) for move in moves]
     fills = {index: _step_colour(chart, index, value or 0) for index, value in enumerate(steps.values)}
     base = Trace(say(lang, "writers.base"), [max(low, 0) + min(high, 0) for low, high in spans], None)
     above = Trace(steps.name, [max(high, 0) - max(low, 0) for low, high in spans], palette.ACCENT, fills)
@@ -152,16 +153,25 @@ def _waterfall(chart: Chart, steps: Trace, width: float, lang: str) -> Layout:
         for index, value in enumerate(steps.values)
         if value is not None and not layout.axis.shown
     }
-    return layout
+    return replace(layout, connectors=_connectors([end for _, end in moves], say(lang, "writers.connector")))
 
 
-def _running_spans(values: list[float | None], totals: tuple[int, ...]) -> list[tuple[float, float]]:
-    spans, level = [], 0.0
+def _connectors(levels: list[float], name: str) -> list[Trace]:
+    """Three lines take turns, since each needs a gap between one connector and its next."""
+    lines = [Trace(name, [None] * len(levels), palette.AXIS) for _ in levels[1:4]]
+    for index, level in enumerate(levels[:-1]):
+        lines[index % 3].values[index : index + 2] = level, level
+    return lines
+
+
+def _moves(values: list[float | None], totals: tuple[int, ...]) -> list[tuple[float, float]]:
+    """Where each bar starts and ends."""
+    moves, level = [], 0.0
     for index, value in enumerate(values):
         start = 0 if index in totals else level
         level = level if value is None else start + value
-        spans.append((min(start, level), max(start, level)))
-    return spans
+        moves.append((start, level))
+    return moves
 
 
 def _step_colour(chart: Chart, index: int, value: float) -> str:

@@ -33,8 +33,21 @@ def stroke(colour: str | None, weight: float = 0.6) -> str:
     return f'<c:spPr><a:ln w="{round(weight * EMU_PER_POINT)}">{fill(colour)}<a:round/></a:ln></c:spPr>'
 
 
+def extent(width: float, height: float) -> str:
+    return f'cx="{round(width * EMU_PER_POINT)}" cy="{round(height * EMU_PER_POINT)}"'
+
+
+def enlarged(chart: str, zoom: float) -> str:
+    """A chart for a frame that is so many times its layout's size. All but its type is placed by proportion."""
+    return chart.replace(_type_size(1), _type_size(zoom))
+
+
+def _type_size(zoom: float) -> str:
+    return f'sz="{round(TYPE * zoom * 2) * 50}"'
+
+
 def _font(element: str, colour: str, bold: bool) -> str:
-    return f'<a:{element} sz="{round(TYPE * 100)}" b="{int(bold)}">{fill(colour)}{TYPEFACES}</a:{element}>'
+    return f'<a:{element} {_type_size(1)} b="{int(bold)}">{fill(colour)}{TYPEFACES}</a:{element}>'
 
 
 def text_style(colour: str, bold: bool = False, body: str = "<a:bodyPr/>") -> str:

@@ -1,6 +1,6 @@
 """A chart with every decision made, in points from its top left corner. SVG and Office charts only draw it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from factbound.reports.writers.charts.axis import Axis
@@ -104,6 +104,12 @@ class Layout:
     """The space between categories, in bar widths."""
     x_axis: Axis | None = None
     x_trace: Trace | None = None
+    connectors: list[Trace] = field(default_factory=list)
+    """Thin lines that carry a waterfall's level from each bar to the next."""
+
+    def stretched(self, height: float) -> "Layout":
+        """The same chart with a taller plot."""
+        return replace(self, height=height, plot=replace(self.plot, bottom=self.plot.bottom + height - self.height))
 
     @property
     def slot(self) -> float:

@@ -1,36 +1,51 @@
 """A layout as a native Office chart, which the reader can edit, with its data in an embedded workbook."""
 
 import posixpath
+from itertools import zip_longest
 
 from factbound.reports.writers import palette
 from factbound.reports.writers.charts import drawingml
 from factbound.reports.writers.charts.axis import Axis
 from factbound.reports.writers.charts.drawingml import UNPAINTED, area, settings, stroke, text_style
 from factbound.reports.writers.charts.geometry import Box, Layout, Trace
-from factbound.reports.writers.charts.workbook import SHEET, Cell, column_name, workbook
 from factbound.reports.writers.package import DRAWING, OFFICE_TYPE, RELATIONSHIPS, Package
+from factbound.reports.writers.spreadsheet import Cell, Sheet, Value, column_name, workbook
 from factbound.reports.writers.text import escape
 
+_SHEET = "Data"
 _ACROSS, _UP = 1, 2
+_NO_MARKER = f"<c:marker>{settings(symbol='none')}</c:marker>"
 _AXES = settings(axId=_ACROSS) + settings(axId=_UP)
 
 
-def add_chart_part(package: Package, folder: str, number: int, layout: Layout) -> str:
+def add_chart_part(package: Package, folder: str, number: int, layout: Layout, zoom: float = 1) -> str:
     """Add the chart and its workbook under a folder such as "word", and return the chart's part name."""
     name = posixpath.join(folder, "charts", f"chart{number}.xml")
     book = posixpath.join(folder, "embeddings", f"chart{number}.xlsx")
-    package.add(book, f"{OFFICE_TYPE}.spreadsheetml.sheet", workbook(_columns(layout)))
-    package.add(name, f"{OFFICE_TYPE}.drawingml.chart+xml", _chart_space(layout, package.link(name, "package", book)))
+    rows = [[Cell(value) for value in row] for row in zip_longest(*_columns(layout))]
+    package.add(book, f"{OFFICE_TYPE}.spreadsheetml.sheet", workbook([Sheet(_SHEET, rows)]).to_bytes())
+    space = _chart_space(layout, package.link(name, "package", book))
+    package.add(name, f"{OFFICE_TYPE}.drawingml.chart+xml", drawingml.enlarged(space, zoom))
     return name
 
 
-def _columns(layout: Layout) -> list[list[Cell]]:
-    traces = [layout.x_trace, *layout.traces] if layout.x_trace else layout.traces
-    columns: list[list[Cell]] = [[None, *layout.categories.in_full], *([trace.name, *trace.values] for trace in traces)]
+def chart_graphic(link: str) -> str:
+    return f'<c:chart xmlns:c="{DRAWING}/chart" r:id="{link}"/>'
+
+
+def _columns(layout: Layout) -> list[list[Value]]:
+    traces = [layout.x_trace, *layout.traces] if layout.x_trace else _drawn(layout)
+    columns: list[list[Value]] = [[None, *layout.categories.in_full]]
+    columns += [[trace.name, *trace.values] for trace in traces]
     return [*columns, [None, *_axis_names(layout)]] if _names_column(layout) else columns
 
 
-def _axis_names(layout: Layout) -> list[Cell]:
+def _drawn(layout: Layout) -> list[Trace]:
+    """Office cannot lay a line over flat bars, so those have no connectors."""
+    return layout.traces if layout.horizontal else [*layout.traces, *layout.connectors]
+
+
+def _axis_names(layout: Layout) -> list[Value]:
     # LibreOffice ignores an axis's request to skip names, so those between are blank.
     categories = layout.categories
     return ["" if index % categories.every else name for index, name in enumerate(categories.names)]
@@ -38,7 +53,7 @@ def _axis_names(layout: Layout) -> list[Cell]:
 
 def _names_column(layout: Layout) -> int:
     """The first column, unless the axis shortens or skips names: then it has a column of its own after the data."""
-    return 0 if _axis_names(layout) == list(layout.categories.in_full) else len(layout.traces) + 1
+    return 0 if _axis_names(layout) == list(layout.categories.in_full) else len(_drawn(layout)) + 1
 
 
 def _chart_space(layout: Layout, data_link: str) -> str:
@@ -80,16 +95,21 @@ def _legend(layout: Layout) -> str:
 
 
 def _plot(layout: Layout) -> str:
-    series = "".join(_series(layout, index, trace) for index, trace in enumerate(layout.traces))
+    every = [_series(layout, index, trace) for index, trace in enumerate(_drawn(layout))]
+    series, connectors = "".join(every[: len(layout.traces)]), "".join(every[len(layout.traces) :])
     if layout.shape == "points":
         return f"<c:scatterChart>{settings(scatterStyle='lineMarker', varyColors=0)}{series}{_AXES}</c:scatterChart>"
     if layout.shape == "lines":
-        grouping = settings(grouping="standard", varyColors=0)
-        return f"<c:lineChart>{grouping}{series}{settings(marker=1)}{_AXES}</c:lineChart>"
+        return _line_chart(series)
     piling = "stacked" if layout.stacked else "clustered"
     grouping = settings(barDir="bar" if layout.horizontal else "col", grouping=piling, varyColors=0)
     spacing = settings(gapWidth=round(layout.gap * 100), overlap=100 if layout.stacked else 0)
-    return f"<c:barChart>{grouping}{series}{spacing}{_AXES}</c:barChart>"
+    return f"<c:barChart>{grouping}{series}{spacing}{_AXES}</c:barChart>{connectors and _line_chart(connectors)}"
+
+
+def _line_chart(series: str) -> str:
+    grouping = settings(grouping="standard", varyColors=0)
+    return f"<c:lineChart>{grouping}{series}{settings(marker=1)}{_AXES}</c:lineChart>"
 
 
 def _series(layout: Layout, index: int, trace: Trace) -> str:
@@ -102,15 +122,18 @@ def _series(layout: Layout, index: int, trace: Trace) -> str:
             f"<c:cat>{_reference('str', _names_column(layout), 2, _axis_names(layout))}</c:cat><c:val>{values}</c:val>"
         )
     name = f"<c:tx>{_reference('str', column, 1, [trace.name])}</c:tx>"
-    look, ending = (
-        (_bar_look(trace), "") if layout.shape == "bars" else (_point_look(layout, trace), settings(smooth=0))
-    )
+    if index >= len(layout.traces):
+        look, ending = stroke(trace.colour) + _NO_MARKER, settings(smooth=0)
+    elif layout.shape == "bars":
+        look, ending = _bar_look(trace), ""
+    else:
+        look, ending = _point_look(layout, trace), settings(smooth=0)
     return f"<c:ser>{settings(idx=index, order=index)}{name}{look}{drawingml.data_labels(trace)}{data}{ending}</c:ser>"
 
 
-def _reference(kind: str, column: int, first_row: int, cells: list[Cell]) -> str:
+def _reference(kind: str, column: int, first_row: int, cells: list[Value]) -> str:
     letter = column_name(column)
-    address = f"{SHEET}!${letter}${first_row}" + (f":${letter}${first_row + len(cells) - 1}" if len(cells) > 1 else "")
+    address = f"{_SHEET}!${letter}${first_row}" + (f":${letter}${first_row + len(cells) - 1}" if len(cells) > 1 else "")
     points = "".join(
         f'<c:pt idx="{index}"><c:v>{escape(str(cell))}</c:v></c:pt>'
         for index, cell in enumerate(cells)
@@ -132,9 +155,7 @@ def _bar_look(trace: Trace) -> str:
 def _point_look(layout: Layout, trace: Trace) -> str:
     joined = layout.shape == "lines"
     line = stroke(trace.colour if joined else None, layout.stroke)
-    ordinary = (
-        f"<c:marker>{settings(symbol='none')}</c:marker>" if joined else _marker(trace.colour, layout.marker, 0.75)
-    )
+    ordinary = _NO_MARKER if joined else _marker(trace.colour, layout.marker, 0.75)
     points = "".join(
         f"<c:dPt>{settings(idx=index)}{_marker(fill, layout.emphasis)}{settings(bubble3D=0)}</c:dPt>"
         for index, fill in sorted(trace.fills.items())

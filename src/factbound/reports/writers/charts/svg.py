@@ -1,6 +1,7 @@
 """A layout drawn as SVG."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from factbound.reports.writers import palette
 from factbound.reports.writers.charts.geometry import LABEL_GAP, LEGEND_KEY, LINE, TYPE, Label, Layout, Trace, beside
@@ -11,12 +12,19 @@ _TYPE = TYPE * 0.93
 
 
 def svg(layout: Layout, alt_text: str, css_class: str) -> str:
-    marks = _bars(layout) if layout.shape == "bars" else _points(layout)
+    """For a web page."""
+    return _drawing(layout, f'class="{css_class}" role="img" aria-label="{escape(alt_text)}"')
+
+
+def svg_file(layout: Layout, fonts: str) -> str:
+    return _drawing(layout, f'xmlns="http://www.w3.org/2000/svg" font-family="{fonts}"')
+
+
+def _drawing(layout: Layout, attributes: str) -> str:
+    marks = (*_connectors(layout), *_bars(layout)) if layout.shape == "bars" else _points(layout)
     content = "".join((*_header(layout), *_value_axis(layout), *_category_axis(layout), *marks, *_baseline(layout)))
-    return (
-        f'<svg class="{css_class}" viewBox="0 0 {layout.width:.0f} {layout.height:.0f}" font-size="{_TYPE:.1f}" '
-        f'role="img" aria-label="{escape(alt_text)}">{content}</svg>'
-    )
+    box = f"0 0 {layout.width:.0f} {layout.height:.0f}"
+    return f'<svg {attributes} viewBox="{box}" font-size="{_TYPE:.1f}">{content}</svg>'
 
 
 def _text(x: float, y: float, words: str, anchor: str, colour: str = palette.MUTED, bold: bool = False) -> str:
@@ -84,6 +92,15 @@ def _category_axis(layout: Layout) -> Iterator[str]:
         else:
             y = plot.bottom + LINE - 1 + name.count("\n") * LINE / 2
             yield _text(layout.category_at(index), y, name, "middle", palette.INK)
+
+
+def _connectors(layout: Layout) -> Iterator[str]:
+    for trace in layout.connectors:
+        for index, (level, following) in enumerate(pairwise(trace.values)):
+            if level is not None and following is not None:
+                at, start = layout.value_at(level), layout.category_at(index)
+                path = f"M{at:.1f} {start:.1f}v" if layout.horizontal else f"M{start:.1f} {at:.1f}h"
+                yield f'<path d="{path}{layout.slot:.1f}" stroke="#{trace.colour}" stroke-width="0.6"/>'
 
 
 def _bars(layout: Layout) -> Iterator[str]:

@@ -24,16 +24,23 @@ from factbound.reports.document import (
 from factbound.reports.writers import palette, text
 from factbound.reports.writers.citations import Mark, Marked, marked_at_end, marked_in_place, marked_label
 from factbound.reports.writers.docx import drawings, figures, markup, tables
-from factbound.reports.writers.docx.markup import KEEP_NEXT, TEXT_WIDTH, paragraph, run
+from factbound.reports.writers.docx.markup import KEEP_NEXT, Page, paragraph, run
 from factbound.reports.writers.docx.pages import Entry, Piece, text_piece
-from factbound.reports.writers.docx.styles import STYLES, TILE_SIDE
-from factbound.reports.writers.outline import tile_rows
+from factbound.reports.writers.docx.styles import BULLETS, STYLES, TILE_SIDE
+from factbound.reports.writers.outline import LONGEST_UNBROKEN_FORMULA, tile_rows, tile_type
 from factbound.reports.writers.package import Package
 
-_PARAGRAPH_STYLES = {"body": "BodyText", "lead": "Lead", "note": "Note", "warning": "Warning", "scenario": "Scenario"}
+_PARAGRAPH_STYLES = {
+    "body": "BodyText",
+    "lead": "Lead",
+    "note": "Note",
+    "warning": "Warning",
+    "scenario": "Scenario",
+    "checks": "BodyText",
+}
 _LIST_STYLES = {"bullets": "ListBullet", "numbers": "ListNumber", "actions": "Action"}
 _TABLE_END = Piece(paragraph("TableEnd"), STYLES["TableEnd"].line)
-_SMALLEST_TILE_TYPE = 12
+_RULE_ABOVE = 6
 # Set on the run, because in Word a character style cannot turn off its paragraph's bold.
 _NOT_BOLD = '<w:b w:val="0"/>'
 
@@ -41,18 +48,19 @@ _NOT_BOLD = '<w:b w:val="0"/>'
 class Composer:
     """Writes blocks in reading order, numbering captions, lists and cited figures as it goes."""
 
-    def __init__(self, package: Package, lang: str) -> None:
+    def __init__(self, package: Package, lang: str, page: Page) -> None:
         self.figures: list[Span] = []
         self.numbered_lists = 0
         self._package = package
         self._lang = lang
+        self._page = page
         self._identities = count(1)
         self._captions: Counter[str] = Counter()
 
     def title(self, title: Line, subtitle: str) -> list[Piece]:
         return [
-            text_piece("Title", self._runs(marked_at_end(title)), plain(title)),
-            text_piece("Subtitle", run(subtitle), subtitle),
+            self._text("Title", self._runs(marked_at_end(title)), plain(title)),
+            self._text("Subtitle", run(subtitle), subtitle),
         ]
 
     def summary(self, blocks: tuple[Block, ...]) -> list[Piece]:
@@ -60,7 +68,7 @@ class Composer:
         pieces = []
         for block in blocks:
             if isinstance(block, Heading):
-                pieces.append(text_piece("SummaryHeading", self._runs(marked_at_end(block.text)), plain(block.text)))
+                pieces.append(self._text("SummaryHeading", self._runs(marked_at_end(block.text)), plain(block.text)))
             else:
                 pieces += self._block(block)
         return pieces
@@ -70,30 +78,49 @@ class Composer:
         for before, block, after in zip((None, *blocks), blocks, (*blocks[1:], None), strict=False):
             # A finding of one paragraph stays on the page of its chart or table.
             if isinstance(block, Paragraph) and isinstance(before, Heading) and isinstance(after, Chart | Table):
-                pieces.append(self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT))
+                pieces.append(replace(self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT), may_part=True))
             else:
                 pieces += self._block(block)
         return pieces
 
     def evidence(self, item: Evidence) -> list[Piece]:
-        heading = run(f"[{item.number}]\t", properties=markup.colour(palette.ACCENT)) + run(item.description)
+        heading = run(f"[{item.number}]\t", properties="<w:b/>") + run(item.description)
         heading = markup.bookmark(
-            next(self._identities), _anchor(item.number), heading + run(f"  {item.fact_id}", "Aside", _NOT_BOLD)
+            next(self._identities), _anchor(item.number), heading + run(f"  {item.fact_id}", "Aside")
         )
-        title = text_piece("EvidenceTitle", heading, f"{item.description}  {item.fact_id}")
-        cited = ";  ".join(f"{what} = {value}" if what else value for what, value in item.figures)
+        title = self._text("EvidenceTitle", heading, f"{item.description}  {item.fact_id}")
         formula = item.formula.strip().expandtabs(4)
+        code = self._text("Formula", run(formula), formula, KEEP_NEXT * (len(formula) < LONGEST_UNBROKEN_FORMULA))
         return [
-            replace(title, height=title.height + 4),
-            *([self._details({"figures": cited}, KEEP_NEXT)] if cited else []),
-            text_piece("Formula", run(formula), formula, KEEP_NEXT),
+            replace(title, height=title.height + _RULE_ABOVE),
+            *self._cited(item.figures),
+            replace(code, height=code.height + _RULE_ABOVE),
             self._details({"source": item.source, "checks": item.checks}),
         ]
 
-    def _details(self, details: dict[str, str], properties: str = "") -> Piece:
+    def _cited(self, cited: tuple[tuple[str, str], ...]) -> list[Piece]:
+        """Two to a line, where each fits its half."""
+        style = STYLES["EvidenceText"]
+        half = (self._page.width - style.left) / 2
+        across = 2 if all(text.width(": ".join(pair), style.size * 1.1) < half for pair in cited) else 1
+        pieces = []
+        for start in range(0, len(cited), across):
+            row = cited[start : start + across]
+            content = run("\t").join(run(what and f"{what}: ") + run(value, properties="<w:b/>") for what, value in row)
+            properties = KEEP_NEXT + markup.tab(style.left + half, "left")
+            pieces.append(self._text("EvidenceText", content, ": ".join(row[0]), properties))
+        return pieces
+
+    def _details(self, details: dict[str, str]) -> Piece:
         labelled = [(say(self._lang, f"writers.{key}"), value) for key, value in details.items() if value]
         content = run("    ").join(run(f"{label}: ", "Aside") + run(value) for label, value in labelled)
-        return text_piece("EvidenceText", content, " ".join(map(": ".join, labelled)), properties)
+        return self._text("EvidenceText", content, " ".join(map(": ".join, labelled)))
+
+    def _text(self, style: str, content: str, words: str, properties: str = "") -> Piece:
+        return text_piece(self._page, style, content, words, properties)
+
+    def _note(self, note: str) -> list[Piece]:
+        return [self._text("Note", run(note), note)] if note else []
 
     def _block(self, block: Block) -> list[Piece]:
         match block:
@@ -111,29 +138,30 @@ class Composer:
                 )
                 return [
                     *caption,
-                    *tables.table_pieces(block, plain(block.caption)),
-                    *(_note(block.note) or [_TABLE_END]),
+                    *tables.table_pieces(block, plain(block.caption), self._page.width),
+                    *(self._note(block.note) or [_TABLE_END]),
                 ]
             case Chart():
-                drawing, height = drawings.add_chart(self._package, block, next(self._identities), self._lang)
-                return self._figure(block, drawing, height, block.note)
+                drawn = drawings.add_chart(self._package, block, next(self._identities), self._lang, self._page.width)
+                return self._figure(block, *drawn, block.note)
             case Picture():
-                return self._figure(block, *drawings.add_picture(self._package, block, next(self._identities)))
+                drawn = drawings.add_picture(self._package, block, next(self._identities), self._page.width)
+                return self._figure(block, *drawn)
             case _:
                 assert_never(block)
 
     def _line(self, style: str, line: Line, properties: str = "") -> Piece:
-        return text_piece(style, self._runs(marked_in_place(line)), plain(line), properties)
+        return self._text(style, self._runs(marked_in_place(line)), plain(line), properties)
 
     def _heading(self, heading: Heading) -> Piece:
         identity = next(self._identities)
         entry = Entry(heading.level, plain(heading.text), f"_Toc{identity:09}")
         content = markup.bookmark(identity, entry.anchor, self._runs(marked_at_end(heading.text)))
-        return replace(text_piece(f"Heading{heading.level}", content, entry.text), entry=entry)
+        return replace(self._text(f"Heading{heading.level}", content, entry.text), entry=entry)
 
     def _items(self, items: Items) -> list[Piece]:
         self.numbered_lists += items.style != "bullets"
-        identity = 1 if items.style == "bullets" else self.numbered_lists + 1
+        identity = BULLETS if items.style == "bullets" else BULLETS + self.numbered_lists
         numbering = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{identity}"/></w:numPr>'
         return [self._line(_LIST_STYLES[items.style], item, numbering) for item in items.items]
 
@@ -141,8 +169,8 @@ class Composer:
         rows = tile_rows(block)
         if not rows:
             return []
-        width = TEXT_WIDTH / len(rows[0])
-        size = _tile_type(block, width - 2 * TILE_SIDE)
+        width = self._page.width / len(rows[0])
+        size = tile_type(block, width - 2 * TILE_SIDE, STYLES["TileValue"].size)
         xml = "".join(tables.row([self._tile(figure, width, size) for figure in row]) for row in rows)
         height = sum(max(_tile_height(figure, width - 2 * TILE_SIDE) for figure in row) for row in rows)
         return [Piece(f"{tables.opening('Tiles', [width] * len(rows[0]))}{xml}</w:tbl>", height), _TABLE_END]
@@ -159,14 +187,13 @@ class Composer:
         self._captions[kind] += 1
         word = say(self._lang, f"writers.{kind}")
         label = run(f"{word} ") + markup.field(f"SEQ {word} \\* ARABIC", self._captions[kind]) + run(". ")
-        return [
-            text_piece("Caption", label + self._runs(marked_at_end(caption, citation)), f"{word} 0. {plain(caption)}")
-        ]
+        content = label + self._runs(marked_at_end(caption, citation))
+        return [self._text("Caption", content, f"{word} 0. {plain(caption)}", KEEP_NEXT)]
 
     def _figure(self, block: Chart | Picture, drawing: str, height: float, note: str = "") -> list[Piece]:
         space = STYLES["Figure"].after
         body = Piece(paragraph("Figure", drawing, KEEP_NEXT * bool(note)), height + space, bool(note), after=space)
-        return [*self._caption("figure", block.caption, block.citation), body, *_note(note)]
+        return [*self._caption("figure", block.caption, block.citation), body, *self._note(note)]
 
     def _runs(self, parts: Marked, properties: str = "") -> str:
         return "".join(_mark(part) if isinstance(part, Mark) else self._span(part, properties) for part in parts)
@@ -191,16 +218,8 @@ def _mark(mark: Mark) -> str:
     )
 
 
-def _note(note: str) -> list[Piece]:
-    return [text_piece("Note", run(note), note)] if note else []
-
-
-def _tile_type(block: KeyFigures, room: float) -> float:
-    """The largest type in which every value fits on one line."""
-    widest = max(text.width(plain(figure.value), 1.08) for figure in block.figures)
-    return max(_SMALLEST_TILE_TYPE, min(STYLES["TileValue"].size, room // max(widest, 1)))
-
-
 def _tile_height(figure: KeyFigure, room: float) -> float:
     note = STYLES["TileNote"].height(plain(figure.note), room) if figure.note else 0
-    return STYLES["TileValue"].height("") + STYLES["TileLabel"].height(plain(figure.label), room) + note + TILE_SIDE
+    return (
+        STYLES["TileValue"].height("", room) + STYLES["TileLabel"].height(plain(figure.label), room) + note + TILE_SIDE
+    )

@@ -1,26 +1,22 @@
-"""Cited figures in a Word file: marking them, and finding them again after someone has edited it.
+"""Cited figures in a Word file: marking them, so that they can be found again after someone has edited it.
 
 Each figure sits in a content control, whose tag is its place in a list of addresses kept in a custom XML part.
 (A tag is too short to hold the address itself.) A hidden bookmark of the same name surrounds the control, because
 LibreOffice 7.4 drops tags when it saves.
 """
 
-import io
 import json
 import zipfile
 from xml.etree import ElementTree
 
-from factbound.errors import InputError
 from factbound.reports.document import Span
-from factbound.reports.writers.docx.markup import MAIN_PART, WORD, bookmark
+from factbound.reports.writers.docx.markup import MAIN_PART, bookmark
 from factbound.reports.writers.package import OFFICE_TYPE, Package
 from factbound.reports.writers.text import escape
 
 _NAMESPACE = "urn:factbound:figures"
 _TAG = "_figure_"
 _STORE = "{7B0C5E52-3F1A-4D6B-9A47-6E2D81C4F0A9}"
-_W = f"{{{WORD}}}"
-_CHARACTERS = {f"{_W}br": "\n", f"{_W}tab": "\t", f"{_W}noBreakHyphen": "-"}
 
 
 def tagged(place: int, identity: int, content: str) -> str:
@@ -43,48 +39,16 @@ def add_addresses(package: Package, figures: list[Span]) -> None:
     package.link(item, "customXmlProps", properties)
 
 
-def read_figures(data: bytes) -> list[tuple[int, str, str]]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            addresses = _addresses(archive)
-            document = ElementTree.fromstring(archive.read(MAIN_PART))
-        texts = _in_bookmarks(document) | _in_controls(document)
-        return [(number, address, texts.get(f"{_TAG}{place}", "")) for place, (number, address) in enumerate(addresses)]
-    except (zipfile.BadZipFile, KeyError, ValueError, ElementTree.ParseError) as error:
-        raise InputError(
-            "The Word file is damaged or has lost its list of figures. Render the report again."
-        ) from error
-
-
-def _addresses(archive: zipfile.ZipFile) -> list[tuple[int, str]]:
+def read_addresses(archive: zipfile.ZipFile) -> list[tuple[int, str]] | None:
     # Word renumbers custom parts when it saves, so the list is found by its root element.
     names = [name for name in archive.namelist() if name.startswith("customXml/item") and name.endswith(".xml")]
-    roots = {root.tag: root for root in (ElementTree.fromstring(archive.read(name)) for name in names)}
-    return [(number, address) for number, address in json.loads(roots[f"{{{_NAMESPACE}}}figures"].text or "")]
+    for root in (ElementTree.fromstring(archive.read(name)) for name in names):
+        if root.tag == f"{{{_NAMESPACE}}}figures":
+            return [(number, address) for number, address in json.loads(root.text or "")]
+    return None
 
 
-def _in_controls(document: ElementTree.Element) -> dict[str, str]:
-    texts: dict[str, str] = {}
-    for control in document.iter(f"{_W}sdt"):
-        if (tag := control.find(f"{_W}sdtPr/{_W}tag")) is not None:
-            emptied = control.find(f"{_W}sdtPr/{_W}showingPlcHdr") is not None
-            texts.setdefault(tag.get(f"{_W}val", ""), "" if emptied else "".join(map(_text, control.iter())))
-    return texts
-
-
-def _in_bookmarks(document: ElementTree.Element) -> dict[str, str]:
-    texts: dict[str, str] = {}
-    open_names: dict[str | None, str] = {}
-    for node in document.iter():
-        if node.tag == f"{_W}bookmarkStart":
-            open_names[node.get(f"{_W}id")] = node.get(f"{_W}name", "")
-        elif node.tag == f"{_W}bookmarkEnd":
-            open_names.pop(node.get(f"{_W}id"), None)
-        for name in open_names.values():
-            texts[name] = texts.get(name, "") + _text(node)
-    return texts
-
-
-def _text(node: ElementTree.Element) -> str:
-    """Text that a tracked change has deleted is in another element, and so does not count."""
-    return node.text or "" if node.tag == f"{_W}t" else _CHARACTERS.get(node.tag, "")
+def place_of(name: str) -> int | None:
+    """Which figure a bookmark or a tag marks, if any."""
+    place = name.removeprefix(_TAG)
+    return int(place) if place != name and place.isdecimal() else None

@@ -1,6 +1,7 @@
 """The small pieces of WordprocessingML. Lengths come in as points."""
 
 import re
+from dataclasses import dataclass
 
 from factbound.reports.writers.text import escape
 
@@ -8,8 +9,16 @@ WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 MAIN_PART = "word/document.xml"
 KEEP_NEXT = "<w:keepNext/>"
 
-PAGE_WIDTH, PAGE_HEIGHT = 595.3, 841.9
-TEXT_WIDTH, TEXT_HEIGHT = 470.0, 716.0
+
+@dataclass(frozen=True)
+class Page:
+    """The room within the margins."""
+
+    width: float
+    height: float
+
+
+A4 = Page(470, 716)
 
 
 def twips(points: float) -> int:
@@ -30,6 +39,10 @@ def paragraph(style: str, content: str = "", properties: str = "") -> str:
 def on_new_page(xml: str) -> str:
     """Break before the first paragraph. Unlike a break of its own, this can never leave a blank page."""
     return re.sub(f"<w:pStyle [^>]*>({KEEP_NEXT})?", r"\g<0><w:pageBreakBefore/>", xml, count=1)
+
+
+def tab(position: float, align: str = "right", leader: str = "none") -> str:
+    return f'<w:tabs><w:tab w:val="{align}" w:leader="{leader}" w:pos="{twips(position)}"/></w:tabs>'
 
 
 def _field_character(kind: str) -> str:

@@ -1,10 +1,14 @@
 """An estimate of where pages break, and the table of contents that it fills in."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from factbound.reports.writers.docx import markup
+from factbound.reports.writers.docx.markup import KEEP_NEXT, Page
 from factbound.reports.writers.docx.styles import STYLES
+
+_LARGEST_GAP = 0.2
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,14 @@ class Piece:
     before: float = 0
     after: float = 0
     """The parts of the height that are space."""
+    may_part: bool = False
+    """It is kept with the next piece only where that leaves no large gap."""
 
 
-def text_piece(style: str, content: str, words: str, properties: str = "") -> Piece:
+def text_piece(page: Page, style: str, content: str, words: str, properties: str = "") -> Piece:
     measures = STYLES[style]
-    keep_next = measures.keep_next or markup.KEEP_NEXT in properties
-    height = measures.height(words)
+    keep_next = measures.keep_next or KEEP_NEXT in properties
+    height = measures.height(words, page.width)
     xml = markup.paragraph(style, content, properties)
     return Piece(xml, height, keep_next, height > 4 * measures.line, before=measures.before, after=measures.after)
 
@@ -41,19 +47,31 @@ def from_new_page(pieces: list[Piece]) -> list[Piece]:
     return [replace(first, xml=markup.on_new_page(first.xml), new_page=True) for first in pieces[:1]] + pieces[1:]
 
 
-def page_numbers(pieces: list[Piece]) -> dict[Entry, int]:
-    pages: dict[Entry, int] = {}
-    page, used = 1, 0.0
+def page_numbers(pieces: list[Piece], page: Page) -> dict[Entry, int]:
+    return {piece.entry: number for piece, (number, _) in zip(pieces, _flow(pieces, page), strict=True) if piece.entry}
+
+
+def without_gaps(pieces: list[Piece], page: Page) -> list[Piece]:
+    """Lets a finding's text stay behind, where going overleaf with its chart would leave much of a page empty."""
+    pieces = [*pieces]
+    for index, piece in enumerate(pieces):
+        if piece.may_part and list(_flow(pieces, page))[index - 1][1] > _LARGEST_GAP * page.height:
+            pieces[index] = replace(piece, xml=piece.xml.replace(KEEP_NEXT, "", 1), keep_next=False)
+    return pieces
+
+
+def _flow(pieces: list[Piece], page: Page) -> Iterator[tuple[int, float]]:
+    """The page on which each piece starts, and the gap that it leaves by not fitting on the one before."""
+    number, used = 1, 0.0
     pieces = _collapsed(pieces)
     for index, piece in enumerate(pieces):
         held = index > 0 and pieces[index - 1].keep_next
-        if piece.new_page or (used and not held and used + _room_needed(pieces, index) > markup.TEXT_HEIGHT):
-            page, used = page + 1, 0
-        if piece.entry:
-            pages[piece.entry] = page
-        overflow, used = divmod(used + piece.height, markup.TEXT_HEIGHT)
-        page += int(overflow)
-    return pages
+        gap = 0.0
+        if piece.new_page or (used and not held and used + _room_needed(pieces, index) > page.height):
+            number, used, gap = number + 1, 0, 0 if piece.new_page else page.height - used
+        yield number, gap
+        overflow, used = divmod(used + piece.height, page.height)
+        number += int(overflow)
 
 
 def _collapsed(pieces: list[Piece]) -> list[Piece]:
@@ -73,14 +91,15 @@ def _room_needed(pieces: list[Piece], start: int) -> float:
     return needed
 
 
-def contents(title: str, levels: int, pages: dict[Entry, int]) -> list[Piece]:
+def contents(title: str, levels: int, pages: dict[Entry, int], page: Page) -> list[Piece]:
     """A real TOC field with its result in place, so that Word has nothing to ask on opening."""
-    pieces = [text_piece("TOCHeading", markup.run(title), title)]
-    for index, (entry, page) in enumerate(pages.items(), 1):
+    pieces = [text_piece(page, "TOCHeading", markup.run(title), title)]
+    for index, (entry, number) in enumerate(pages.items(), 1):
         line = markup.link(
-            entry.anchor, markup.run(f"{entry.text}\t") + markup.field(f"PAGEREF {entry.anchor} \\h", page)
+            entry.anchor, markup.run(f"{entry.text}\t") + markup.field(f"PAGEREF {entry.anchor} \\h", number)
         )
         opening = markup.field_start(f'TOC \\o "1-{levels}" \\h \\z \\u') if index == 1 else ""
         closing = markup.FIELD_END if index == len(pages) else ""
-        pieces.append(text_piece(f"TOC{entry.level}", opening + line + closing, entry.text))
+        leader = markup.tab(page.width, leader="dot")
+        pieces.append(text_piece(page, f"TOC{entry.level}", opening + line + closing, entry.text, leader))
     return pieces

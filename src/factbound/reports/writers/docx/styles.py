@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 from factbound.reports.writers import palette, text
-from factbound.reports.writers.docx.markup import KEEP_NEXT, TEXT_WIDTH, WORD, border, colour, font_size, shading, twips
+from factbound.reports.writers.columns import MARGIN
+from factbound.reports.writers.docx.markup import KEEP_NEXT, WORD, border, colour, font_size, shading, twips
 from factbound.reports.writers.palette import ACCENT, INK, MUTED, NAVY, PANEL, RULE
 from factbound.reports.writers.theme import CODE_FONT, EAST_ASIAN_FONT, FONT
 
-CELL_SIDE, CELL_TOP = 5.0, 2.5
+CELL_TOP = 2.5
+# Far above the ids of any list that a company's template brings.
+BULLETS = 9001
 TILE_SIDE = 9.0
 _MONOSPACE = f'<w:rFonts w:ascii="{CODE_FONT}" w:hAnsi="{CODE_FONT}" w:cs="{CODE_FONT}"/>'
 _BOLD = "<w:b/><w:bCs/>"
@@ -33,10 +36,9 @@ class Style:
     """Properties that follow indents in the schema: alignment, outline level."""
     code: bool = False
 
-    def height(self, words: str, room: float = TEXT_WIDTH) -> float:
+    def height(self, words: str, room: float) -> float:
         size = self.size * (1.2 if self.code else 1.03 if self.bold else 1)
-        lines = sum(len(text.wrap(line, size, room - self.left - self.right)) for line in words.split("\n"))
-        return self.before + lines * self.line + self.after
+        return self.before + text.lines(words, size, room - self.left - self.right) * self.line + self.after
 
 
 def _borders(*sides: str) -> str:
@@ -54,30 +56,29 @@ def _heading(level: int, size: float, before: float, ink: str) -> Style:
     return Style(f"heading {level}", size, size + 4, before, 5, ink, True, True, frame="<w:keepLines/>", tail=outline)
 
 
-def _page_tab(leader: str) -> str:
-    return f'<w:tabs><w:tab w:val="right" w:leader="{leader}" w:pos="{twips(TEXT_WIDTH)}"/></w:tabs>'
-
-
 def _rule(side: str, space: int, ink: str = RULE, weight: float = 0.5) -> str:
     return _borders(border(side, ink, weight, space))
 
 
-_BULLETED = '<w:numPr><w:numId w:val="1"/></w:numPr>'
+_BULLETED = f'<w:numPr><w:numId w:val="{BULLETS}"/></w:numPr>'
+_FORMULA_PANEL = _borders(*(border(side, PANEL, 0.5, 3) for side in ("top", "left", "bottom", "right"))) + shading(
+    PANEL
+)
 
 STYLES = {
     "BodyText": Style("Body Text", 10.5, 15, after=6),
-    "Title": Style("Title", 24, 30, 12, 6, NAVY, bold=True),
-    "Subtitle": Style("Subtitle", 10.5, 15, 0, 18, MUTED, frame=_rule("bottom", 10, ACCENT, 1.5)),
+    "Title": Style("Title", 24, 28, 6, 6, NAVY, bold=True),
+    "Subtitle": Style("Subtitle", 10.5, 15, 0, 14, MUTED, frame=_rule("bottom", 10, ACCENT, 1.5)),
     "Heading1": _heading(1, 15, 18, NAVY),
     "Heading2": _heading(2, 12, 14, ACCENT),
     "SummaryHeading": Style("Summary Heading", 12, 16, 14, 5, NAVY, bold=True, keep_next=True),
-    "Lead": Style("Lead", 12.5, 18.5, after=12, colour=NAVY),
+    "Lead": Style("Lead", 12, 17.5, after=12, colour=NAVY),
     "Note": Style("Note", 8.5, 12, 2, 6, MUTED),
     "Warning": _callout("Warning", palette.CONTRAST, palette.WARNING_PANEL),
     "Scenario": _callout("Scenario", ACCENT, PANEL),
     "ListBullet": Style("List Bullet", 10.5, 15, after=4, left=20, hanging=20, frame=_BULLETED),
     "ListNumber": Style("List Number", 10.5, 15, after=4, left=20, hanging=20),
-    "Action": Style("Action", 11, 16, after=7, left=20, hanging=20, frame="<w:keepLines/>"),
+    "Action": Style("Action", 10.5, 15, after=6, left=20, hanging=20, frame="<w:keepLines/>"),
     "Caption": Style("caption", 9.5, 13, 8, 4, bold=True, keep_next=True, frame="<w:keepLines/>"),
     "Figure": Style("Figure", 10, 0, after=6),
     "TableText": Style("Table Text", 9, 12),
@@ -86,13 +87,13 @@ STYLES = {
     "TileValue": Style("Key Figure", 19, 24, 7, 1, NAVY, bold=True),
     "TileLabel": Style("Key Figure Label", 9.5, 13, after=1),
     "TileNote": Style("Key Figure Note", 8.5, 12, colour=MUTED),
-    "TOCHeading": Style("TOC Heading", 12, 16, 20, 4, NAVY, True, True, frame=_rule("bottom", 3)),
-    "TOC1": Style("toc 1", 10, 14, 3, frame=_page_tab("dot")),
-    "TOC2": Style("toc 2", 9.5, 13, 1, colour=MUTED, left=12, frame=_page_tab("dot")),
-    "Footer": Style("footer", 8, 11, colour=MUTED, frame=_page_tab("none")),
-    "EvidenceTitle": Style("Evidence Title", 9, 12, 7, 1, INK, True, True, 24, hanging=24, frame=_rule("top", 4)),
-    "EvidenceText": Style("Evidence Text", 8, 11, after=1, left=24),
-    "Formula": Style("Formula", 7, 9.5, 1, 2, MUTED, left=24, code=True),
+    "TOCHeading": Style("TOC Heading", 12, 16, 16, 4, NAVY, True, True, frame=_rule("bottom", 3)),
+    "TOC1": Style("toc 1", 9.5, 13, 1.5),
+    "TOC2": Style("toc 2", 9.5, 13, 1, colour=MUTED, left=12),
+    "RunningTitle": Style("Running Title", 8, 11, colour=MUTED),
+    "EvidenceTitle": Style("Evidence Title", 9.5, 13, 10, 3, NAVY, False, True, 24, hanging=24, frame=_rule("top", 6)),
+    "EvidenceText": Style("Evidence Text", 8.5, 12, after=1, left=24),
+    "Formula": Style("Formula", 7, 9.5, 4, 5, MUTED, left=28, right=4, frame=_FORMULA_PANEL, code=True),
 }
 
 _CHARACTER_STYLES = {
@@ -140,7 +141,7 @@ def _defaults(locale: str) -> str:
 
 
 def _paragraph_style(identity: str, style: Style) -> str:
-    line = f' w:line="{twips(style.line)}" w:lineRule="exact"' if style.line else ""
+    line = f' w:line="{twips(style.line)}" w:lineRule="exact"' if style.line else ' w:line="240" w:lineRule="auto"'
     following = '<w:next w:val="BodyText"/>' if style.keep_next else ""
     return (
         f'<w:style w:type="paragraph" w:styleId="{identity}"><w:name w:val="{style.name}"/>'
@@ -163,7 +164,7 @@ def _table_styles() -> str:
     gaps = border("insideH", palette.WHITE, 6) + border("insideV", palette.WHITE, 6)
     return (
         '<w:style w:type="table" w:customStyle="1" w:styleId="ReportTable"><w:name w:val="Report Table"/>'
-        f"<w:tblPr><w:tblBorders>{rules}</w:tblBorders>{_cell_margins(CELL_TOP, CELL_SIDE, CELL_TOP)}</w:tblPr>"
+        f"<w:tblPr><w:tblBorders>{rules}</w:tblBorders>{_cell_margins(CELL_TOP, MARGIN, CELL_TOP)}</w:tblPr>"
         f'<w:tblStylePr w:type="firstRow"><w:rPr>{_BOLD}</w:rPr><w:tcPr><w:tcBorders>{border("bottom", NAVY, 1)}'
         f"</w:tcBorders>{shading(PANEL)}</w:tcPr></w:tblStylePr></w:style>"
         '<w:style w:type="table" w:customStyle="1" w:styleId="Tiles"><w:name w:val="Key Figure Tiles"/>'
@@ -172,18 +173,19 @@ def _table_styles() -> str:
 
 
 def numbering_xml(numbered_lists: int) -> str:
-    """List 1 is every bulleted list. Each numbered list has its own, from 2 on, so that it starts afresh."""
+    """Bulleted lists share one id. Each numbered list has its own, after that, so that it starts afresh."""
     definitions = "".join(
         f'<w:abstractNum w:abstractNumId="{identity}"><w:multiLevelType w:val="singleLevel"/><w:lvl w:ilvl="0">'
         f'<w:start w:val="1"/><w:numFmt w:val="{kind}"/><w:lvlText w:val="{label}"/><w:lvlJc w:val="left"/>'
         f'<w:pPr><w:ind w:left="{twips(style.left)}" w:hanging="{twips(style.hanging)}"/></w:pPr>'
         f"<w:rPr>{_BOLD}{colour(ACCENT)}</w:rPr></w:lvl></w:abstractNum>"
         for identity, (kind, label, style) in enumerate(
-            [("bullet", "•", STYLES["ListBullet"]), ("decimal", "%1.", STYLES["ListNumber"])]
+            [("bullet", "•", STYLES["ListBullet"]), ("decimal", "%1.", STYLES["ListNumber"])], BULLETS
         )
     )
     restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>'
-    lists = '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>' + "".join(
-        f'<w:num w:numId="{index + 2}"><w:abstractNumId w:val="1"/>{restart}</w:num>' for index in range(numbered_lists)
+    lists = f'<w:num w:numId="{BULLETS}"><w:abstractNumId w:val="{BULLETS}"/></w:num>' + "".join(
+        f'<w:num w:numId="{BULLETS + 1 + index}"><w:abstractNumId w:val="{BULLETS + 1}"/>{restart}</w:num>'
+        for index in range(numbered_lists)
     )
     return f'<w:numbering xmlns:w="{WORD}">{definitions}{lists}</w:numbering>'

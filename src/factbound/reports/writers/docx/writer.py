@@ -4,90 +4,100 @@ from factbound.catalogue import say
 from factbound.reports.document import Document, plain
 from factbound.reports.writers.docx import figures, markup, styles
 from factbound.reports.writers.docx.blocks import Composer
-from factbound.reports.writers.docx.markup import MAIN_PART, TEXT_HEIGHT, TEXT_WIDTH, WORD, twips
-from factbound.reports.writers.docx.pages import Piece, contents, from_new_page, page_numbers
+from factbound.reports.writers.docx.markup import A4, MAIN_PART, WORD, Page, twips
+from factbound.reports.writers.docx.pages import Piece, contents, from_new_page, page_numbers, without_gaps
+from factbound.reports.writers.docx.restyling import Restyling
+from factbound.reports.writers.docx.template import Template
 from factbound.reports.writers.outline import listed_levels
 from factbound.reports.writers.package import DRAWING, OFFICE_TYPE, RELATIONSHIPS, Package
-from factbound.reports.writers.text import escape, shorten
+from factbound.reports.writers.text import shorten
 from factbound.reports.writers.theme import add_theme
 
-_LONGEST_PROPERTY = 255
-_SPARE_ON_PAGE_ONE = 50
+_SPARE_ON_PAGE_ONE = 20
+_PAPER_WIDTH, _PAPER_HEIGHT = 595.3, 841.9
 
 
-def write(document: Document) -> bytes:
-    package = Package()
-    composer = Composer(package, document.lang)
-    body = "".join(piece.xml for piece in _pieces(document, composer))
+def write(document: Document, company_file: bytes | None = None) -> bytes:
+    template = None if company_file is None else Template(company_file)
+    package, page = Package(), template.page if template else A4
+    composer = Composer(package, document.lang, page)
+    body = "".join(piece.xml for piece in _pieces(document, composer, page))
     locale = say(document.lang, "writers.locale")
-    section = _section(_add_part(package, "footer", _footer(plain(document.title))))
-    namespaces = f'xmlns:w="{WORD}" xmlns:r="{RELATIONSHIPS}" xmlns:wp="{DRAWING}/wordprocessingDrawing"'
-    xml = f"<w:document {namespaces}><w:body>{body}{section}</w:body></w:document>"
-    package.add(MAIN_PART, f"{OFFICE_TYPE}.wordprocessingml.document.main+xml", xml)
-    package.link("", "officeDocument", MAIN_PART)
-    _add_part(package, "styles", styles.styles_xml(locale))
-    _add_part(package, "numbering", styles.numbering_xml(composer.numbered_lists))
-    _add_part(package, "settings", _settings())
+    style_sheet, lists = styles.styles_xml(locale), styles.numbering_xml(composer.numbered_lists)
+    footer = "" if template and template.has_footer else _footer(plain(document.title), page)
+    if template:
+        restyling = Restyling(style_sheet, template.styles)
+        body, footer = restyling.renamed(body), restyling.renamed(footer)
+        _add_part(package, "styles", restyling.styles(locale))
+        _add_part(package, "numbering", restyling.numbering(lists, template.part("numbering")))
+        template.copy_links(package, "numbering", "word/numbering.xml")
+    else:
+        _add_part(package, "styles", style_sheet)
+        _add_part(package, "numbering", lists)
+    section = footer and f'<w:footerReference w:type="default" r:id="{_add_part(package, "footer", footer)}"/>'
+    _add_body(package, body, section + (template.section(package) if template else _set_up()))
+    _add_part(package, "settings", _settings(template.switches if template else ""))
     _add_part(package, "fontTable", styles.fonts_xml())
-    add_theme(package, MAIN_PART)
+    if not (template and template.copy_theme(package)):
+        add_theme(package, MAIN_PART)
     figures.add_addresses(package, composer.figures)
-    package.describe(_properties(document, locale))
+    package.describe(document)
     return package.to_bytes()
 
 
-def _pieces(document: Document, composer: Composer) -> list[Piece]:
+def _pieces(document: Document, composer: Composer, page: Page) -> list[Piece]:
     front = composer.title(document.title, document.subtitle) + composer.summary(document.summary)
-    body = composer.blocks(document.body)
-    appendix = composer.blocks(document.appendix)
-    appendix = from_new_page(appendix + [piece for item in document.evidence for piece in composer.evidence(item)])
+    rest = composer.blocks(document.body + document.appendix)
+    rest += [piece for item in document.evidence for piece in composer.evidence(item)]
     levels = listed_levels(document)
     if not levels:
-        return front + (from_new_page(body) if document.summary else body) + appendix
-    entries = [piece.entry for piece in body + appendix if piece.entry and piece.entry.level <= levels]
+        return without_gaps(front + (from_new_page(rest) if document.summary else rest), page)
+    entries = [piece.entry for piece in rest if piece.entry and piece.entry.level <= levels]
     title = say(document.lang, "writers.contents")
     # The contents' height does not depend on the numbers in it, so a first pass with none finds them.
-    pages = page_numbers(_arranged(front, contents(title, levels, dict.fromkeys(entries, 0)), body) + appendix)
-    return _arranged(front, contents(title, levels, {entry: pages[entry] for entry in entries}), body) + appendix
+    pages = page_numbers(_arranged(front, contents(title, levels, dict.fromkeys(entries, 0), page), rest, page), page)
+    return _arranged(front, contents(title, levels, {entry: pages[entry] for entry in entries}, page), rest, page)
 
 
-def _arranged(front: list[Piece], listing: list[Piece], body: list[Piece]) -> list[Piece]:
+def _arranged(front: list[Piece], listing: list[Piece], rest: list[Piece], page: Page) -> list[Piece]:
     """The contents close page one where they fit with room to spare, and otherwise open page two."""
-    if sum(piece.height for piece in front + listing) < TEXT_HEIGHT - _SPARE_ON_PAGE_ONE:
-        return front + listing + from_new_page(body)
-    return front + from_new_page(listing) + body
+    if sum(piece.height for piece in front + listing) < page.height - _SPARE_ON_PAGE_ONE:
+        return without_gaps(front + listing + from_new_page(rest), page)
+    return without_gaps(front + from_new_page(listing) + rest, page)
 
 
-def _add_part(package: Package, kind: str, xml: str) -> str:
+def _add_body(package: Package, body: str, section: str) -> None:
+    namespaces = f'xmlns:w="{WORD}" xmlns:r="{RELATIONSHIPS}" xmlns:wp="{DRAWING}/wordprocessingDrawing"'
+    xml = f"<w:document {namespaces}><w:body>{body}<w:sectPr>{section}</w:sectPr></w:body></w:document>"
+    package.add(MAIN_PART, f"{OFFICE_TYPE}.wordprocessingml.document.main+xml", xml)
+    package.link("", "officeDocument", MAIN_PART)
+
+
+def _add_part(package: Package, kind: str, xml: str | bytes) -> str:
     name = f"word/{kind}.xml"
     package.add(name, f"{OFFICE_TYPE}.wordprocessingml.{kind}+xml", xml)
     return package.link(MAIN_PART, kind, name)
 
 
-def _section(footer: str) -> str:
-    side, end = twips((markup.PAGE_WIDTH - TEXT_WIDTH) / 2), twips((markup.PAGE_HEIGHT - TEXT_HEIGHT) / 2)
+def _set_up() -> str:
+    side, end = twips((_PAPER_WIDTH - A4.width) / 2), twips((_PAPER_HEIGHT - A4.height) / 2)
     return (
-        f'<w:sectPr><w:footerReference w:type="default" r:id="{footer}"/>'
-        f'<w:pgSz w:w="{twips(markup.PAGE_WIDTH)}" w:h="{twips(markup.PAGE_HEIGHT)}"/>'
+        f'<w:pgSz w:w="{twips(_PAPER_WIDTH)}" w:h="{twips(_PAPER_HEIGHT)}"/>'
         f'<w:pgMar w:top="{end}" w:right="{side}" w:bottom="{end}" w:left="{side}" '
-        'w:header="600" w:footer="600" w:gutter="0"/></w:sectPr>'
+        'w:header="600" w:footer="600" w:gutter="0"/>'
     )
 
 
-def _footer(title: str) -> str:
-    running = shorten(" ".join(title.split()), styles.STYLES["Footer"].size, TEXT_WIDTH * 0.85)
+def _footer(title: str, page: Page) -> str:
+    running = shorten(" ".join(title.split()), styles.STYLES["RunningTitle"].size, page.width * 0.85)
     content = markup.run(f"{running}\t") + markup.field("PAGE", 1)
-    return f'<w:ftr xmlns:w="{WORD}">{markup.paragraph("Footer", content)}</w:ftr>'
+    return f'<w:ftr xmlns:w="{WORD}">{markup.paragraph("RunningTitle", content, markup.tab(page.width))}</w:ftr>'
 
 
-def _settings() -> str:
+def _settings(switches: str) -> str:
     """Without these, Word opens the file in compatibility mode."""
     settings = "".join(
         f'<w:compatSetting w:name="{name}" w:uri="http://schemas.microsoft.com/office/word" w:val="{value}"/>'
         for name, value in {"compatibilityMode": 15, "overrideTableStyleFontSizeAndJustification": 1}.items()
     )
-    return f'<w:settings xmlns:w="{WORD}"><w:compat>{settings}</w:compat></w:settings>'
-
-
-def _properties(document: Document, locale: str) -> str:
-    values = {"title": plain(document.title), "subject": document.subtitle, "creator": "Factbound", "language": locale}
-    return "".join(f"<dc:{name}>{escape(value[:_LONGEST_PROPERTY])}</dc:{name}>" for name, value in values.items())
+    return f'<w:settings xmlns:w="{WORD}">{switches}<w:compat>{settings}</w:compat></w:settings>'

@@ -49,7 +49,9 @@ class Composer:
         return "\n".join(map(self._block, blocks))
 
     def evidence(self, item: Evidence) -> str:
-        cited = "".join(f"<li>{escape(what)} <b>{escape(value)}</b></li>" for what, value in item.figures)
+        cited = "".join(
+            f"<li>{escape(what and f'{what}:')} <b>{escape(value)}</b></li>" for what, value in item.figures
+        )
         details = {
             "figures": cited and f"<ul>{cited}</ul>",
             "formula": f"<pre>{escape(item.formula.strip())}</pre>",
@@ -59,7 +61,7 @@ class Composer:
         rows = "".join(f"<dt>{self.word(key)}</dt><dd>{value}</dd>" for key, value in details.items() if value)
         return (
             f'<article class="evidence" id="evidence-{item.number}"><p><span class="label">[{item.number}]</span> '
-            f"<b>{escape(item.description)}</b> <code>{escape(item.fact_id)}</code></p><dl>{rows}</dl></article>"
+            f"{escape(item.description)} <code>{escape(item.fact_id)}</code></p><dl>{rows}</dl></article>"
         )
 
     def _block(self, block: Block) -> str:
@@ -122,7 +124,8 @@ class Composer:
         if span.mark:
             html = f'<span class="unmeasured" title="{self.word(span.mark)}">{html}</span>'
         if span.citation is not None:
-            html = f'<a class="cited" href="#evidence-{span.citation}">{html}</a>'
+            # The keyboard stops once, at the citation mark that follows, and not at every figure as well.
+            html = f'<a class="cited" href="#evidence-{span.citation}" tabindex="-1">{html}</a>'
         return html
 
 
@@ -135,13 +138,12 @@ def _table(table: Table) -> str:
         f"<tr>{''.join(_cell(table, row, column) for column in range(len(values)))}</tr>"
         for row, values in enumerate(table.rows)
     )
+    frame = f'class="scroll" tabindex="0" role="group" aria-label="{escape(plain(table.caption))}"'
     content = f"<thead><tr>{head}</tr></thead><tbody>{rows}</tbody>"
-    return (
-        f'<div class="scroll" tabindex="0"><table class="{"heat" if table.shades else "data"}">{content}</table></div>'
-    )
+    return f'<div {frame}><table class="{"heat" if table.shades else "data"}">{content}</table></div>'
 
 
 def _cell(table: Table, row: int, column: int) -> str:
-    strength = table.shades[row][column] if table.shades else None
+    strength = table.shade(row, column)
     shade = "" if strength is None else f" heat-{heat_step(strength)}"
     return f'<td class="{"number" if table.numeric[column] else "text"}{shade}">{escape(table.rows[row][column])}</td>'

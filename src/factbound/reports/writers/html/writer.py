@@ -12,7 +12,6 @@ from factbound.reports.writers.outline import listed_levels
 from factbound.reports.writers.text import escape
 
 _FOLDER = Path(__file__).parent
-_CSS_COLOURS = ("INK", "NAVY", "MUTED", "RULE", "GRID", "PANEL", "ACCENT", "CONTRAST", "WARNING_PANEL")
 
 
 def write(document: Document) -> bytes:
@@ -56,7 +55,7 @@ def _contents(composer: Composer, levels: int, unlisted: int) -> str:
 
 
 def _style() -> str:
-    colours = "".join(f"--{name.lower()}:#{getattr(palette, name)};" for name in _CSS_COLOURS)
+    colours = "".join(f"--{name}:#{colour};" for name, colour in palette.NAMED.items())
     heat = "".join(
         f".heat-{step}{{background:#{fill};color:#{palette.text_on(fill)}}}" for step, fill in enumerate(palette.HEAT)
     )

@@ -1,0 +1,139 @@
+"""Which slides a document makes. No sentence is cut to fit: what is left goes on to another slide."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from factbound.catalogue import say
+from factbound.reports.document import (
+    Block,
+    Document,
+    Heading,
+    Items,
+    KeyFigure,
+    KeyFigures,
+    Line,
+    Paragraph,
+    Span,
+    plain,
+)
+from factbound.reports.writers import text
+from factbound.reports.writers.outline import tile_rows
+from factbound.reports.writers.package import Package
+from factbound.reports.writers.pptx import layouts
+from factbound.reports.writers.pptx.exhibits import Exhibit, add_exhibit
+from factbound.reports.writers.pptx.layouts import ACTIONS, ANSWER, FINDING, FOOTER, TEXT, TILES
+from factbound.reports.writers.pptx.points import Point, fitting, points
+from factbound.reports.writers.pptx.shapes import page_number, text_body
+from factbound.reports.writers.pptx.slide import Slide
+
+_MOST_TILES = 5
+_SMALLEST_ON_ITS_OWN = 16
+
+
+class Deck:
+    def __init__(self, package: Package, document: Document) -> None:
+        self.slides: list[Slide] = []
+        self._package, self._document = package, document
+
+    def compose(self) -> None:
+        document = self._document
+        cover = self._new("Title Slide")
+        cover.write(layouts.COVER_TITLE, document.title)
+        cover.write(layouts.COVER_SUBTITLE, (Span(document.subtitle),))
+        cover.save()
+        self._summary(document.summary)
+        for title, blocks in _sections(document.body, document.title):
+            self._finding(title, blocks)
+        for title, blocks in _sections(document.appendix, document.title):
+            if any(isinstance(block, Paragraph) and block.style == "checks" for block in blocks):
+                self._finding(title, blocks)
+
+    def _new(self, layout: str, title: Line = ()) -> Slide:
+        slide = Slide(self._package, len(self.slides) + 1, layout, self._document.lang)
+        slide.write(layouts.TITLE, title)
+        self.slides.append(slide)
+        return slide
+
+    def _summary(self, blocks: Sequence[Block]) -> None:
+        title: Line = (Span(say(self._document.lang, "writers.summary")),)
+        if blocks and isinstance(blocks[0], Heading):
+            title, blocks = blocks[0].text, blocks[1:]
+        if not blocks:
+            return
+        advice = _advice(blocks)
+        answer, actions = points([block for block in blocks if block not in advice]), points(advice)
+        figures = tuple(figure for block in blocks if isinstance(block, KeyFigures) for figure in block.figures)
+        slide = self._new("Summary", title)
+        top = self._tiles(slide, figures)
+        right = replace(ACTIONS.box, top=top)
+        beside = len(fitting([*actions], right)) == len(actions) > 0
+        left = replace(ANSWER.box, top=top, right=ANSWER.box.right if beside else right.right)
+        shown = fitting(answer, left)
+        slide.write_points(ANSWER, shown, left)
+        slide.write_points(ACTIONS, actions * beside, right)
+        self._close(slide, [title, *(figure.value for figure in figures), *(p.line for p in shown + actions * beside)])
+        self._text_slides(title, answer, continued=True)
+        if not beside:
+            for heading, rest in _sections(advice, title):
+                self._finding(heading, rest)
+        for exhibit in (block for block in blocks if isinstance(block, Exhibit)):
+            self._finding(exhibit.caption, [exhibit])
+
+    def _tiles(self, slide: Slide, figures: tuple[KeyFigure, ...]) -> float:
+        """Returns where the text below them starts."""
+        rows = tile_rows(KeyFigures(figures), _MOST_TILES)[:2]
+        pitch = ANSWER.box.top - TILES.top
+        for index, row in enumerate(rows):
+            slide.add_tiles(row, replace(TILES, top=TILES.top + index * pitch, bottom=TILES.bottom + index * pitch))
+        return TILES.top + len(rows) * pitch
+
+    def _finding(self, title: Line, blocks: Sequence[Block]) -> None:
+        waiting = points(blocks)
+        exhibit = next((block for block in blocks if isinstance(block, Exhibit)), None)
+        if exhibit:
+            slide, shown = self._new("Finding", title), fitting(waiting, FINDING.box)
+            slide.write_points(FINDING, shown)
+            slide.write(layouts.CAPTION, exhibit.caption)
+            lines = [title, exhibit.caption, (Span("", citation=exhibit.citation),), *(point.line for point in shown)]
+            self._close(slide, lines, add_exhibit(slide, exhibit))
+        self._text_slides(title, waiting, continued=bool(exhibit))
+
+    def _text_slides(self, title: Line, waiting: list[Point], continued: bool) -> None:
+        again = (Span(say(self._document.lang, "writers.continued", title=plain(title))),)
+        while waiting:
+            slide = self._new("Title and Text", again if continued else title)
+            shown = fitting(waiting, TEXT.box, _SMALLEST_ON_ITS_OWN, least=1)
+            slide.write_points(TEXT, shown)
+            self._close(slide, [title, *(point.line for point in shown)])
+            continued = True
+
+    def _close(self, slide: Slide, lines: list[Line], note: str = "") -> None:
+        """Names the evidence for these lines, and adds the footer."""
+        numbers = sorted({span.citation for line in lines for span in line if span.citation})
+        listed = " ".join(f"[{number}]" for number in numbers)
+        source = listed and say(slide.lang, "writers.slide_evidence", numbers=listed)
+        slide.write(layouts.SOURCE, (Span(f"{note} {source}".strip()),))
+        running = text.shorten(plain(self._document.title), FOOTER.size, FOOTER.box.width * 0.9)
+        slide.write(FOOTER, (Span(running),))
+        slide.tree.placeholder(layouts.NUMBER, text_body(page_number(slide.number)))
+        slide.save()
+
+
+def _advice(blocks: Sequence[Block]) -> list[Block]:
+    """The recommended actions, with their heading."""
+    advice: list[Block] = []
+    for before, block in zip((None, *blocks), blocks, strict=False):
+        if isinstance(block, Items) and block.style == "actions":
+            advice += [before, block] if isinstance(before, Heading) else [block]
+    return advice
+
+
+def _sections(blocks: Sequence[Block], title: Line) -> Iterator[tuple[Line, list[Block]]]:
+    content: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Heading):
+            yield title, content
+            title, content = block.text, []
+        else:
+            content.append(block)
+    yield title, content
