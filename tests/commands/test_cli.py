@@ -113,3 +113,11 @@ def test_exec_prints_the_output_and_fails_on_a_denied_call(shop, tmp_path):
 
 def test_ask_needs_a_model(shop):
     assert cli("ask", shop, "-q", "Revenue?").returncode == 2
+
+
+def test_folder_of_a_run_killed_while_reading_can_be_used_again(shop, out):
+    (out / "data").mkdir(parents=True)
+    (out / ".starting").touch()
+    assert cli("report", shop, "--out", out).returncode == 0
+    assert cli("report", shop, "--out", out).returncode == 2
+    assert (out / "report.docx").exists() and not (out / ".starting").exists()

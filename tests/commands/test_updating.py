@@ -103,7 +103,7 @@ def test_revise_reuses_the_ledger_and_keeps_the_earlier_version(server, model_se
     reviser = model_server(
         team(
             reporter=call("submit", edits=edits, facts=[fact("units", units)]),
-            validator=call("derive", formulas={"units": units}),
+            validator=call("derive", formulas={"units": units}, unclear=["by_product"]),
         )
     )
     assert cli("revise", out, "-q", "Add the units.").returncode == 0
@@ -126,3 +126,22 @@ def test_failed_revision_leaves_the_report_as_it_was(server, model_server, out):
         factbound.revise(out, "Add the market's size.", max_calls=2)
     assert "for a person" in requests_of(reviser, "Reporter")[1].last
     assert {path.name: path.read_bytes() for path in out.glob("report.*")} == before
+
+
+def test_refresh_takes_out_what_a_change_of_rank_or_period_made_stale(run_team, shop, out, tmp_path):
+    week = fact("week", "SELECT sum(amount) FROM orders WHERE day BETWEEN '2025-05-06' AND '2025-05-12'")
+    draft = """# Shop
+@kpi Latest week | {week}
+@action Back Soup. It brought {by_product[Soup].revenue}.
+## Soup carries the shop
+Soup, at {by_product[Soup].revenue}, towers over Tea, at {by_product[Tea].revenue}.
+@chart bar by_product | Soup on the podium
+"""
+    coder = call("record", facts=[*revenue_facts(), week], done=True)
+    validator = call("derive", unclear=["revenue", "by_product", "week"])
+    run_team(team(coder=coder, validator=validator, reporter=call("submit", draft=draft)))
+    change(shop, "2025-05-10,Tea,500ml,30s,2,3150", "2025-06-20,Tea,500ml,30s,2,93150")
+    factbound.refresh(out, shop, out=tmp_path / "june")
+    text = standing_text(tmp_path / "june")
+    assert [claim for claim in ("Latest week", "carries", "towers", "podium") if claim in text] == []
+    assert "For review: the evidence has changed. Back Soup" in text

@@ -41,6 +41,9 @@ def ledger(tmp_path_factory):
         ("sum(by_product[revenue > 10000].revenue)", 24350),
         ("SELECT p_chi2(count(*) / 2, count(DISTINCT product) - 1) AS p FROM orders", 0.135335283),
         ("p_z(total / 1000 / 30)", 0.301447904),
+        ("WITH t AS (FROM by_product ORDER BY revenue DESC) SELECT product FROM t LIMIT 1", "Soup"),
+        ("SELECT product FROM (SELECT * FROM (FROM by_product ORDER BY revenue)) LIMIT 1", "Tea"),
+        ("/* All */ SELECT count(*) FROM orders; -- orders", 8),
         ("total * (1 + uplift)", 32550),
     ],
 )
@@ -63,6 +66,7 @@ def test_sound_formula_gives_its_value(ledger, formula, value):
         "WITH m AS (FROM orders) SELECT k, v, count(*) n, sum(qty) q "
         "FROM m UNPIVOT (v FOR k IN (age, size)) GROUP BY ALL",
         "SELECT product, p_t(avg(qty), count(*) - 1) AS p, count(*) n FROM orders GROUP BY 1",
+        "SELECT least(qty, 5) q, (isodow(day) + 6) % 7 AS d, count(*) n FROM orders GROUP BY ALL",
         "SELECT product, size, count(*) n FROM orders GROUP BY GROUPING SETS (product, size)",
         "SELECT k, v FROM (SELECT sum(qty) a, sum(amount) b FROM orders) UNPIVOT (v FOR k IN (a, b))",
     ],
@@ -83,6 +87,7 @@ def test_everyday_tables_are_accepted_and_replay(ledger, formula):
         "SELECT '1234'::INT AS n, count(*) c FROM orders",
         "SELECT sum(amount) * 0 + 1234 FROM orders",
         "SELECT sum(amount) * 1.17 FROM orders",
+        "SELECT sum(amount) * 0.1 FROM orders",
         "SELECT sum(amount) + 1000 FROM orders",
         "SELECT count(*) / count(*) * 100 FROM orders",
         "SELECT CASE WHEN count(*) > 0 THEN 1234 END FROM orders",
@@ -114,6 +119,7 @@ def test_typed_number_is_turned_back(ledger, formula):
         "SELECT product, sum(o.amount) FROM orders o LEFT JOIN tags t ON o.id = t.id GROUP BY 1",
         "WITH j AS (SELECT * FROM orders JOIN tags USING (id)) SELECT sum(amount) FROM j",
         "SELECT sum(v) FROM (SELECT amount * qty AS v FROM orders JOIN tags USING (id))",
+        "SELECT sum(amount) OVER () FROM orders JOIN tags USING (id) LIMIT 1",
         "SELECT sum(b.revenue) FROM by_product b JOIN orders USING (product)",
         "WITH j AS (SELECT id, amount FROM orders), s AS (SELECT sum(amount) a FROM j, tags) SELECT a FROM s",
     ],
@@ -180,3 +186,18 @@ def test_long_result_is_a_derived_table_that_later_formulas_read(ledger):
 def test_saved_ledger_reads_back_the_same(ledger):
     ledger.save()
     assert store.load(ledger.folder) == ledger.facts
+
+
+def test_order_that_the_author_gave_is_kept(ledger):
+    record(ledger, "ranked", "WITH t AS (FROM by_product ORDER BY revenue DESC) SELECT product FROM t")
+    assert [row["product"] for row in ledger.facts["ranked"].value] == ["Soup", "Rice", "Tea"]
+    assert record(ledger, "probe", "FROM ranked LIMIT 1").value == "Soup"
+    with pytest.raises(FormulaError, match="ORDER BY beside the LIMIT"):
+        record(ledger, "probe", "SELECT line FROM ranked JOIN products USING (product) LIMIT 1")
+
+
+def test_dispute_outlives_sending_the_same_value_again(ledger):
+    record(ledger, "contested", "SELECT sum(amount) FROM orders")
+    ledger.mark({"contested": {"rederivation": "disputed"}})
+    assert record(ledger, "contested", "SELECT sum(o.amount) FROM orders o", "Reworded").rederivation == "disputed"
+    assert record(ledger, "contested", "SELECT sum(spend) FROM orders").rederivation == "none"

@@ -1,6 +1,5 @@
 import pytest
 
-from factbound.data import Profile
 from factbound.ledger import Fact
 from factbound.team.agreement import disagreement, numbers_agree, scope
 
@@ -34,12 +33,14 @@ def test_two_numbers(one, other, unit, expected):
         ([("Monday", 1), ("Tuesday", 2)], True),
         ([("Mon", 2), ("Tue", 1)], False),
         ([("Monday", 1), ("Tuesday", 3)], False),
+        ([("Tuesday", 1), ("Monday", 2)], False),
+        ([("Tuesday", 1), ("Wednesday", 2)], False),
         ([("Mon", 1)], False),
     ],
 )
 def test_two_tables(theirs, expected):
     ours = made([("Mon", 1), ("Tue", 2)], ("day", "n"))
-    assert (disagreement(ours, made(theirs, ("day", "n")), Profile(tables=[], sources=[])) is None) is expected
+    assert (disagreement(ours, made(theirs, ("day", "n"))) is None) is expected
 
 
 @pytest.mark.parametrize(

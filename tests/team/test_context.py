@@ -202,3 +202,19 @@ def test_cited_fact_outside_the_first_scope_gets_a_later_pass(run_team, out):
         )
     )
     assert [name for name in second if "rederivation" not in ledger_of(out)[name]] == ["m5"]
+
+
+def test_step_cannot_read_the_facts_of_a_step_that_it_does_not_follow(run_team):
+    def coder(request):
+        peeking = in_turn(call("record", facts=[fact("half", "revenue / 2")]), Reply("Status: ERROR"))
+        return peeking(request) if "Halve" in request.text else FINISH
+
+    later = Reply(calls=[("tracker", {"step": 2, "reason": "Left out."}), ("validator", {}), ("reporter", {})])
+    server = run_team(
+        team(
+            planner=call("plan", steps=[{"task": "Revenue."}, {"task": "Halve it."}]),
+            supervisor=in_turn(call("coder", steps=[1]), call("coder", steps=[2]), later),
+            coder=coder,
+        )
+    )
+    assert "no fact 'revenue'" in requests_of(server, "Coder")[-1].last

@@ -48,6 +48,11 @@ def sources(data: Data) -> list[str]:
     return [os.fspath(item) for item in ([data] if isinstance(data, str | os.PathLike) else data)]
 
 
+def text(typed: str) -> str:
+    """What the user typed. In a locale that is not UTF-8, Python holds its other letters as escapes."""
+    return os.fsencode(typed).decode(errors="replace").strip() if re.search("[\udc80-\udcff]", typed) else typed.strip()
+
+
 def require_known(options: Mapping[str, Any], kind: type) -> None:
     if unknown := options.keys() - kind.__annotations__.keys():
         raise TypeError(f"Unknown option {min(unknown)!r}.")

@@ -17,6 +17,7 @@ from factbound.ledger import Ledger, store
 from factbound.refreshing.rebuild import rebuild
 from factbound.reports.compile import audited_blocks
 from factbound.reports.publish import CITATIONS, DRAFT, publish
+from factbound.reports.templates import keep_template, kept_template
 from factbound.run.events import Ended, Events, Listener, Stage
 from factbound.run.files import write_whole
 from factbound.run.folder import EVENTS, RECORD, Record, claimed, locked
@@ -51,6 +52,7 @@ def refresh(
         events.emit(Stage(name="Running the formulas on the new data"))
         draft = rebuild(read_draft(earlier), old, ledger, brief)
         write_whole(folder / DRAFT, draft)
+        keep_template(kept_template(earlier), folder)
         documents = publish(draft, ledger, brief, record.settings.formats)
         Usage().write(folder)
         record.sources = [dict(source) for source in ledger.dataset.profile.sources]
@@ -69,7 +71,8 @@ def revise(run: Location, instruction: str, *, on_event: Listener | None = None,
     if models.default == NO_MODEL or not instruction.strip():
         raise InputError("A revision needs an instruction (-q) and a model (--model). Or edit report.md and render.")
     from factbound.team.loop import Loop
-    from factbound.team.revising import revise_draft
+    from factbound.team.reporting import Reporting
+    from factbound.team.validation import Validation
     from factbound.team.workspace import Workspace
 
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger, Loop() as loop:
@@ -77,13 +80,14 @@ def revise(run: Location, instruction: str, *, on_event: Listener | None = None,
         number = len(list((folder / VERSIONS).glob("[0-9]*"))) + 1
         authored = tuple(audited_blocks(draft, ledger, brief)[1].marked["author"])
         # The same instruction, given again after a failure, finds the calls that it had finished.
-        journal = f"journal/revision-{number}-{hashlib.sha256(instruction.encode()).hexdigest()[:8]}"
+        journal = f"journal/revision-{number}-{hashlib.sha256((instruction + draft).encode()).hexdigest()[:8]}"
         work = Workspace(
             ledger, events, models, replace(brief, by_person=False, authored=authored), journal_name=journal
         )
         events.emit(Stage(name="Revising"))
         hide = ledger.dataset.pseudonyms.hide
-        draft = loop.wait(revise_draft(work, hide(draft), hide(instruction), f"revision {number}"))
+        reporting = Reporting(work, Validation(work), f"revision {number}")
+        draft = loop.wait(reporting.revise(hide(draft), hide(instruction)))
         _keep_version(ledger, number)
         lang = given.language(None, re.sub(r"\{[^{}]*\}|@\w+[^|\n]*\|", " ", draft), "")
         record.settings = record.settings.model_copy(update={"lang": lang})

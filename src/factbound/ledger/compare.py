@@ -15,9 +15,13 @@ def same_number(one: Cell, other: Cell) -> bool:
 
 
 def same_result(stored: Computed, fresh: Computed) -> bool:
+    return (stored.kind, stored.columns) == (fresh.kind, fresh.columns) and same_values(stored, fresh)
+
+
+def same_values(stored: Computed, fresh: Computed) -> bool:
     rows, others = [stored.signature or [], *stored.rows], [fresh.signature or [], *fresh.rows]
     return (
-        (stored.kind, stored.columns, len(rows)) == (fresh.kind, fresh.columns, len(others))
+        len(rows) == len(others)
         and all(len(row) == len(other) for row, other in zip(rows, others, strict=True))
         and all(all(map(same_number, row, other)) for row, other in zip(rows, others, strict=True))
     )

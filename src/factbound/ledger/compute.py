@@ -17,7 +17,7 @@ from factbound.ledger.literals import check_literals, check_repeatable
 from factbound.ledger.ratios import mean_of_ratio_warnings
 from factbound.ledger.sql import compile_sql, parse
 
-_SQL = re.compile(r"\s*(--.*\n\s*|\(\s*)*(select|with|from|pivot|unpivot|values)\b", re.IGNORECASE)
+_SQL = re.compile(r"\s*(--.*\n\s*|/\*[^*]*\*/\s*|\(\s*)*(select|with|from|pivot|unpivot|values)\b", re.IGNORECASE)
 _ASSUMPTION = re.compile(r"\s*assume\s+(-?\d+(?:\.\d+)?)\s*", re.IGNORECASE)
 _TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", str: "VARCHAR"}
 

@@ -16,7 +16,7 @@ NO_DATA = "The result does not depend on the data. Compute it from the tables, o
 
 def is_conversion(number: float) -> bool:
     size = abs(number)
-    return size in _CONVERSIONS | _STATISTICAL or (size > 0 and math.log10(size).is_integer())
+    return size in _CONVERSIONS | _STATISTICAL or (size not in (0, 0.1) and math.log10(size).is_integer())
 
 
 def is_offset(number: float) -> bool:
@@ -25,8 +25,8 @@ def is_offset(number: float) -> bool:
 
 def typed_constant(number: float) -> FormulaError:
     return FormulaError(
-        f"The constant {number:g} is neither from the data nor a unit conversion. Compute it, or record it as a fact "
-        f"of its own with the formula `assume {number:g}` and use that fact."
+        f"The constant {number:g} is neither from the data nor a unit conversion. If it counts days or rows, "
+        f"count that in the query. If it is chosen, record a fact with the formula `assume {number:g}` and use that."
     )
 
 

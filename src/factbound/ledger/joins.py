@@ -20,7 +20,8 @@ def check_joins(lineage: Lineage, dataset: Dataset) -> None:
     if not lineage.tree.find(exp.Join):
         return
     for total in list(lineage.tree.find_all(exp.Sum)):
-        if isinstance(total.parent, exp.Window) or isinstance(total.this, exp.Distinct):
+        over_groups = isinstance(total.parent, exp.Window) and lineage.scope(total).expression.args.get("group")
+        if over_groups or total.this.find(exp.AggFunc) or isinstance(total.this, exp.Distinct):
             continue
         routes = list(_routes(lineage, total.this))
         # Quantity times a joined price is sound as long as one side's rows are not repeated.
@@ -78,12 +79,15 @@ def _number_rows(source: exp.Expr, alias: str) -> None:
 def _probe(select: exp.Expr, total: exp.Expr, row: exp.Column) -> exp.Select:
     """Finds a source row that adds to one group's sum more than once."""
     probe = exp.select("1")
+    partitions = total.parent.args.get("partition_by") or [] if isinstance(total.parent, exp.Window) else []
     for clause in ("from_", "joins", "where"):
         probe.set(clause, select.copy().args.get(clause))
     probe = probe.where(exp.NEQ(this=exp.cast(exp.paren(total.this), "DOUBLE"), expression=exp.Literal.number(0)))
     if isinstance(total.parent, exp.Filter):
         probe = probe.where(total.parent.expression.this)
-    probe = probe.where(row.is_(exp.null()).not_()).group_by(row, *_group_keys(select)).having("count(*) > 1")
+    probe = (
+        probe.where(row.is_(exp.null()).not_()).group_by(row, *partitions, *_group_keys(select)).having("count(*) > 1")
+    )
     visible: list[exp.Expr] = []
     holder: exp.Expr | None = select
     inner: exp.Expr | None = None

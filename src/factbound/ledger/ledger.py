@@ -2,14 +2,14 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 
 from factbound.data import Dataset
 from factbound.errors import FormulaError
 from factbound.ledger import scripts, store
 from factbound.ledger.cells import NAME
-from factbound.ledger.compare import same_result
+from factbound.ledger.compare import same_result, same_values
 from factbound.ledger.compute import check_formula, compute
 from factbound.ledger.facts import SURVEY, Computed, Fact, Spec
 from factbound.ledger.wording import check_labels, settle_units
@@ -30,9 +30,12 @@ class Ledger:
         self.facts: Mapping[str, Fact] = dict(facts)
         self._lock = threading.RLock()
 
-    def record(self, spec: Spec) -> Fact:
-        """Runs and checks a formula, and stores its result. An author may replace a fact of its own."""
-        return self._store(self.try_out(spec, self._readable(spec)))
+    def record(self, spec: Spec, origins: Container[str] | None = None) -> Fact:
+        """Runs and checks a formula, and stores its result. An author may replace a fact of its own.
+
+        With `origins`, the formula can read only those authors' facts.
+        """
+        return self._store(self.try_out(spec, _by(origins, self._readable(spec))))
 
     def try_out(self, spec: Spec, readable: Mapping[str, Fact]) -> Fact:
         """What `record` would store, if the formula could read only these facts."""
@@ -42,10 +45,14 @@ class Ledger:
         return self._fact(spec, result)
 
     def record_script(
-        self, source: str, origin: str, claim: Callable[[str, str], None] = lambda *_: None
+        self,
+        source: str,
+        origin: str,
+        claim: Callable[[str, str], None] = lambda *_: None,
+        origins: Container[str] | None = None,
     ) -> tuple[scripts.ScriptRun, dict[str, Fact | FormulaError]]:
         """Runs a script, and stores each thing that it tracked or gives the reason why not."""
-        run, outcomes = self.try_script(source, origin, self.facts)
+        run, outcomes = self.try_script(source, origin, _by(origins, self.facts))
         for name, fact in outcomes.items():
             try:
                 if isinstance(fact, Fact):
@@ -154,6 +161,10 @@ class Ledger:
             twin = next((old for old in self.facts.values() if old.id.casefold() == fact.id.casefold()), fact)
             if (twin.id, twin.origin) != (fact.id, fact.origin):
                 raise FormulaError(f"The id {twin.id} is taken. Choose another.")
+            unchanged = (twin.description, twin.formula) == (fact.description, fact.formula)
+            # Neither sending a fact again nor rewording it clears a dispute over its value.
+            if (unchanged or twin.rederivation == "disputed") and same_values(twin, fact):
+                fact.rederivation, fact.second_formula = twin.rederivation, twin.second_formula
             dependents = self._dependents(fact.id)
             facts = {**self._readable(fact), fact.id: fact}
             for dependent in dependents:
@@ -184,3 +195,7 @@ class Ledger:
             write_whole(self.folder / fact.picture, png)
         if fact.signature and fact.kind == "script":
             store.save_rows(self.folder, fact)
+
+
+def _by(origins: Container[str] | None, facts: Mapping[str, Fact]) -> Mapping[str, Fact]:
+    return facts if origins is None else {name: fact for name, fact in facts.items() if fact.origin in origins}

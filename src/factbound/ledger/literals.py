@@ -11,6 +11,7 @@ from factbound.ledger.lineage import Lineage, outputs, value_parts
 _SCALING = (exp.Mul, exp.Div, exp.IntDiv, exp.Mod)
 _TRANSPARENT = (exp.Paren, exp.Neg, exp.Cast)
 _UNREPEATABLE = (exp.Rand, exp.Uuid, exp.CurrentDate, exp.CurrentTime, exp.CurrentTimestamp, exp.Localtimestamp)
+_CODING = (exp.If, exp.Case, exp.Least, exp.Greatest)
 _MAX_CODE = 12
 
 
@@ -103,7 +104,7 @@ class _Tracer:
                 raise typed_constant(number)
         elif isinstance(node, exp.Column):
             self._check_column(node, scaling)
-        elif not _is_banding(node):
+        elif not (_is_banding(node) or (isinstance(node, exp.Mod) and self._codes_allowed)):
             scaling = isinstance(node, _SCALING) or (scaling and isinstance(node, _TRANSPARENT))
             for part in value_parts(node):
                 self.check(part, scaling)
@@ -120,7 +121,7 @@ class _Tracer:
     def _is_allowed(self, node: exp.Expr, number: float, scaling: bool) -> bool:
         if scaling:
             return is_conversion(number)
-        is_code = isinstance(node.parent, exp.If | exp.Case) and number.is_integer() and abs(number) <= _MAX_CODE
+        is_code = isinstance(node.parent, _CODING) and number.is_integer() and abs(number) <= _MAX_CODE
         return is_offset(number) or (is_code and self._codes_allowed)
 
 

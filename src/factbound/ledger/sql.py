@@ -12,6 +12,7 @@ from factbound.data.sql import quoted
 from factbound.errors import FormulaError
 from factbound.ledger.cells import find_fact
 from factbound.ledger.facts import Fact, is_numeric, is_temporal
+from factbound.ledger.ordering import order_ties
 from factbound.ledger.p_values import calls_in
 
 DIALECT = "duckdb"
@@ -30,7 +31,7 @@ class Query:
 
 def parse(text: str) -> exp.Query:
     try:
-        statements = [statement for statement in sqlglot.parse(text, read=DIALECT) if statement]
+        statements = [s for s in sqlglot.parse(text, read=DIALECT) if s and not isinstance(s, exp.Semicolon)]
     except sqlglot.ParseError as error:
         fault = error.errors[0] if error.errors else {}
         where = f"{fault.get('start_context', '')[-30:]}{fault.get('highlight', '')}"
@@ -38,7 +39,7 @@ def parse(text: str) -> exp.Query:
     except (sqlglot.TokenError, RecursionError):
         raise FormulaError("The SQL has an unclosed quote or is nested too deeply.") from None
     if len(statements) != 1 or not isinstance(statements[0], exp.Query):
-        raise FormulaError("A formula is exactly one SELECT query.")
+        raise FormulaError("A formula is exactly one SELECT query. For a PIVOT, use FILTER or long rows instead.")
     return statements[0]
 
 
@@ -50,7 +51,7 @@ def compile_sql(text: str, profile: Profile, facts: Mapping[str, Fact], *, expan
     named = {table.name.casefold() for table in tree.find_all(exp.Table)}
     used = [fact for fact in facts.values() if fact.id.casefold() in named - own]
     reads = _reads(tree, profile, named)
-    _order_ties(tree, {fact.id.casefold() for fact in used if not fact.signature})
+    order_ties(tree, {fact.id.casefold() for fact in used if not fact.signature})
     if used:
         earlier = tree.args.get("with_")
         bound = [
@@ -109,39 +110,3 @@ def _reads(tree: exp.Query, profile: Profile, named: set[str]) -> dict[str, list
         for table in profile.tables
         if table.name.casefold() in named
     }
-
-
-def _order_ties(tree: exp.Query, stored: set[str]) -> None:
-    """Engines return ties in any order, so a LIMIT or a result would differ from run to run."""
-    for query in list(tree.find_all(exp.Select, exp.SetOperation)):
-        if query.args.get("limit") or (query is tree and not _keeps_order(query, stored)):
-            _order_fully(query)
-        elif _is_branch_of(query, tree) and query.args.get("group"):
-            _order_fully(query)
-            wrapper = query.replace(exp.Subquery())
-            wrapper.set("this", query)
-
-
-def _is_branch_of(query: exp.Query, tree: exp.Query) -> bool:
-    parent = query.parent
-    while isinstance(parent, exp.Union) and parent is not tree:
-        parent = parent.parent
-    return parent is tree and isinstance(tree, exp.Union)
-
-
-def _keeps_order(query: exp.Query, stored: set[str]) -> bool:
-    """Whether the rows come out as written: UNION ALL, or a plain read of a stored fact."""
-    if any(query.args.get(clause) for clause in ("order", "group", "distinct", "joins")):
-        return False
-    source = query.args.get("from_")
-    return isinstance(query, exp.Union) or source is None or source.this.name.casefold() in stored
-
-
-def _order_fully(query: exp.Query) -> None:
-    order = query.args.get("order")
-    if order and order.expressions[0].this.name.upper() == "ALL":
-        return
-    if any(select.is_star or select.find(exp.Columns) for select in query.selects):
-        query.order_by("COLUMNS(*)" if order else "ALL", dialect=DIALECT, copy=False)
-    else:
-        query.order_by(*(str(place + 1) for place in range(len(query.selects))), dialect=DIALECT, copy=False)

@@ -38,6 +38,7 @@ def check_labels(fact: Fact, profile: Profile, inputs: list[Fact]) -> None:
     else:
         strings = _SQL_STRING.findall(fact.formula)
         numbers = [float(number) for number in re.findall(r"\d+(?:\.\d+)?", _SQL_STRING.sub("", fact.formula))]
+        numbers += map(float, re.findall(r"(?i)interval\s+'(\d+)", fact.formula))
     numbers += [float(used.rows[0][0] or 0) for used in inputs if used.kind == "assumption"]
     numbers += [
         float(n.replace(",", "")) for used in inputs for n in re.findall(r"\d[\d,]*(?:\.\d+)?", used.description)

@@ -1,12 +1,14 @@
 """Reads a piece of a draft against one ledger: whether it holds, and what it then says."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 from factbound.errors import FormulaError
 from factbound.ledger import Ledger
+from factbound.ledger.cells import Cells
 from factbound.ledger.facts import is_temporal
 from factbound.reports.compile import Brief
-from factbound.reports.document import plain
+from factbound.reports.document import Block, Chart, plain
 from factbound.reports.pieces import Piece
 from factbound.reports.prose import Prose
 
@@ -18,6 +20,7 @@ class Reading:
     """What it says once its numbers and dates are set aside: the names, and the words that facts chose."""
     cites: bool
     faults: tuple[str, ...]
+    standings: tuple[bool, ...] = ()
 
 
 class Reader:
@@ -32,7 +35,7 @@ class Reader:
             return Reading("", (), True, (str(error),))
         gist = tuple(_gist(piece) for piece in rendered.pieces)
         cites = any(piece.cells for piece in rendered.pieces)
-        return Reading(plain(rendered.line), gist, cites, tuple(self._prose.faults))
+        return Reading(plain(rendered.line), gist, cites, tuple(self._prose.faults), _standings(rendered.pieces))
 
 
 def _gist(piece: Piece) -> str:
@@ -43,5 +46,32 @@ def _gist(piece: Piece) -> str:
     # Which rows were picked counts as much as what is shown of them, unless they are only the latest dates.
     rows = [str(fact.rows[row][0]) for row in cells.rows] if ranked and not is_temporal(fact.types[0]) else []
     if piece.is_number:
-        return f"{rows}{piece.text.startswith('−')}"
+        return f"{rows}{_rank(cells) if rows else ''}{piece.text.startswith('−')}"
     return "" if is_temporal(fact.types[cells.column or 0]) else piece.text
+
+
+def _rank(cells: Cells) -> int:
+    if cells.column is None or len(cells.rows) != 1:
+        return 0
+    own, column = cells.values[0], [row[cells.column] for row in cells.fact.rows]
+    return sum(isinstance(cell, int | float) and isinstance(own, int | float) and cell > own for cell in column)
+
+
+def _standings(pieces: list[Piece]) -> tuple[bool, ...]:
+    """For each two rows of one column that are set side by side, whether the first is ahead."""
+    figures = [c for piece in pieces if piece.is_number for c in piece.cells if not is_temporal(c.fact.types[0])]
+    if any(piece.kind == "guard" for piece in pieces):
+        return ()
+    pairs = combinations(figures, 2)
+    return tuple(_rank(a) < _rank(b) for a, b in pairs if (a.fact.id, a.column) == (b.fact.id, b.column))
+
+
+def outline(block: Block) -> object:
+    """What a chart shows at a glance: where each series peaks, or for a line whether it ends above its start."""
+    if not isinstance(block, Chart):
+        return None
+    known = [
+        [(value, name) for value, name in zip(s.values, block.categories, strict=True) if value is not None]
+        for s in block.series
+    ]
+    return [points[-1][0] > points[0][0] if block.kind == "line" else max(points)[1] for points in known if points]

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from factbound.data import Profile
 from factbound.errors import FormulaError, InputError
 from factbound.ledger import SURVEY, Fact, Ledger, Spec
-from factbound.ledger.compute import typed_labels
 from factbound.team.agreement import disagreement
 
 _DATE_LITERAL = re.compile(r"""['"]\d{4}-\d\d""")
@@ -43,8 +42,8 @@ def recompute(facts: Iterable[Fact], ledger: Ledger, same_period: bool) -> None:
 
 
 def _names_a_fixed_period(fact: Fact) -> bool:
-    """Its typed labels, such as "8–14 May" for all that follows a date, would be false of a longer period."""
-    return fact.origin != SURVEY and bool(_DATE_LITERAL.search(fact.formula) and typed_labels(fact.formula, fact))
+    """What the report calls it, such as "the latest week", would be false of it on other dates."""
+    return fact.origin != SURVEY and bool(_DATE_LITERAL.search(fact.formula))
 
 
 def _rederive(old: Fact, ledger: Ledger) -> None:
@@ -60,5 +59,5 @@ def _rederive(old: Fact, ledger: Ledger) -> None:
     except FormulaError:
         return
     if isinstance(second, Fact):
-        verdict = "disputed" if disagreement(fact, second, ledger.dataset.profile) else "agreed"
+        verdict = "disputed" if disagreement(fact, second) else "agreed"
         ledger.mark({old.id: {"rederivation": verdict, "second_formula": old.second_formula}})

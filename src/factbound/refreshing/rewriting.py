@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from factbound.catalogue import say
 from factbound.ledger import Ledger
-from factbound.refreshing.reading import Reader
+from factbound.refreshing.reading import Reader, outline
 from factbound.refreshing.sentences import split_sentences, true_rest
 from factbound.reports.changes import Changes
 from factbound.reports.compile import Brief, Rejected, audited_blocks
@@ -25,6 +25,8 @@ class Rewriter:
 
     def __post_init__(self) -> None:
         self._old, self._new = Reader(self.old_ledger, self.brief), Reader(self.ledger, self.brief)
+        keys = (row[0] for fact in self.old_ledger.facts.values() for row in fact.rows if len(fact.rows) > 1)
+        self._group_names = {key for key in keys if isinstance(key, str) and len(key) > 1}
 
     def rewrite(self, draft: str) -> str:
         sections: list[list[DraftLine]] = []
@@ -44,7 +46,15 @@ class Rewriter:
     def _has_moved(self, line: DraftLine) -> bool:
         """Whether a name, a direction or a condition in it comes out otherwise than before."""
         old, new = (reader.read(self._prose_of(line), line.kind) for reader in (self._old, self._new))
-        return bool(new.faults) or old.gist != new.gist
+        if new.faults or old.gist != new.gist:
+            return True
+        return line.kind in _EXHIBITS and self._outline(line, self.old_ledger) != self._outline(line, self.ledger)
+
+    def _outline(self, line: DraftLine, ledger: Ledger) -> object:
+        try:
+            return outline(audited_blocks(f"{line.kind} {line.source}", ledger, self.brief)[0].blocks[0])
+        except Rejected:
+            return Rejected
 
     def _section(self, lines: list[DraftLine], moved: bool) -> str:
         written: list[str] = []
@@ -65,7 +75,7 @@ class Rewriter:
         if line.kind == "@kpi":
             return self._key_figure(line)
         if line.kind in _EXHIBITS:
-            return self._exhibit(line)
+            return self._exhibit(line, moved)
         if line.kind == "@action":
             return self._action(line, moved)
         # Notes and warnings define and qualify. Other uncited words interpret the figures beside them.
@@ -78,7 +88,8 @@ class Rewriter:
     def _statement(self, source: str, kind: str, moved: bool) -> str:
         """It stays if the facts prove it, or if it cites none and the facts around it have not moved."""
         reading = self._new.read(source, kind)
-        if not reading.faults and (reading.cites or not moved):
+        overtaken = reading.standings != self._old.read(source, kind).standings
+        if not reading.faults and not overtaken and (reading.cites or not moved):
             return source
         self._take_out(source, kind)
         return true_rest(source, kind, self._new, self.brief.lang) if reading.faults else ""
@@ -108,9 +119,12 @@ class Rewriter:
         self.changes.key_figures.append((name.text, was, new.text))
         return " | ".join(filter(None, [label, value, *(self._statement(part, line.kind, False) for part in note)]))
 
-    def _exhibit(self, line: DraftLine) -> str:
+    def _exhibit(self, line: DraftLine, moved: bool) -> str:
         spec, caption = split_outside(line.source, "|")[0], self._prose_of(line)
-        kept = self._statement(caption.strip(), "caption", False) or say(self.brief.lang, "refresh.neutral_heading")
+        # A caption that only says what is drawn stays true. One that names a group may be a claim about it.
+        names_a_group = any(name in caption for name in self._group_names)
+        kept = self._statement(caption.strip(), "caption", moved and names_a_group)
+        kept = kept or say(self.brief.lang, "refresh.neutral_heading")
         try:
             audited_blocks(f"{line.kind} {spec}| {kept}", self.ledger, self.brief)
         except Rejected:

@@ -1,10 +1,10 @@
 """A run's folder and its record, run.json."""
 
+import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -20,6 +20,8 @@ RECORD = "run.json"
 EVENTS = "events.jsonl"
 SENT = "sent.jsonl"
 _LOCK = ".lock"
+_STARTING = ".starting"
+_READ_FIRST = ("data", "private")
 
 
 class Record(BaseModel):
@@ -45,15 +47,7 @@ class Record(BaseModel):
 
 
 def fresh_folder(parent: Path) -> Path:
-    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
-    for attempt in count(1):
-        folder = parent / (stamp if attempt == 1 else f"{stamp}-{attempt}")
-        try:
-            folder.mkdir(parents=True)
-        except FileExistsError:
-            continue
-        break
-    return folder
+    return parent / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
 
 
 @contextmanager
@@ -74,31 +68,41 @@ def locked(folder: Path) -> Iterator[None]:
 def claimed(folder: Path) -> Iterator[None]:
     """An empty folder for a new run, left as it was found if the run never gets as far as its record."""
     existed = folder.exists()
-    _require_empty(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    abandoned = False
+    _require_free(folder)
     try:
-        with locked(folder):
-            _require_empty(folder)
-            try:
-                yield
-            finally:
-                abandoned = not (folder / RECORD).exists()
-    finally:
-        if abandoned:
-            _empty(folder, remove=not existed)
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written ({error.strerror}). Give --out another folder.") from error
+    with ExitStack() as after_unlocking, locked(folder):
+        _require_free(folder)
+        (folder / _STARTING).touch()
+        _clear(folder)
+        try:
+            yield
+        finally:
+            if not (folder / RECORD).exists():
+                _clear(folder)
+                after_unlocking.callback(_give_back, folder, existed)
+            (folder / _STARTING).unlink(missing_ok=True)
 
 
-def _require_empty(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(path.name != _LOCK for path in folder.iterdir())):
+def _require_free(folder: Path) -> None:
+    """Free is also what a run left that was killed while it read its data."""
+    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    stillborn = _STARTING in names and names <= {_STARTING, _LOCK, *_READ_FIRST}
+    if folder.is_file() or (names - {_LOCK} and not stillborn):
         raise InputError(f"{folder} is not empty. Give --out a new folder, or go on with `factbound resume`.")
 
 
-def _empty(folder: Path, remove: bool) -> None:
+def _clear(folder: Path) -> None:
     for path in folder.iterdir():
         if path.is_dir():
             shutil.rmtree(path)
-        else:
+        elif path.name not in (_LOCK, _STARTING):
             path.unlink()
-    if remove:
+
+
+def _give_back(folder: Path, existed: bool) -> None:
+    (folder / _LOCK).unlink(missing_ok=True)
+    if not existed:
         folder.rmdir()

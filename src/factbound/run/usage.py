@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from factbound.errors import FactboundError
+from factbound.errors import FactboundError, InputError
 from factbound.run.events import ModelCall
 from factbound.run.files import write_json
 from factbound.run.settings import Caps
@@ -43,7 +43,12 @@ class Usage(BaseModel):
 
     @classmethod
     def read(cls, folder: Path) -> "Usage":
-        return cls.model_validate_json((folder / USAGE).read_bytes()) if (folder / USAGE).exists() else cls()
+        try:
+            return cls.model_validate_json((folder / USAGE).read_bytes())
+        except FileNotFoundError:
+            return cls()
+        except ValueError:
+            raise InputError(f"{folder / USAGE} is damaged. Delete it to count from zero.") from None
 
     def write(self, folder: Path) -> None:
         write_json(folder / USAGE, self.model_dump())

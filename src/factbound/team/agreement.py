@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from factbound.data import Profile
 from factbound.ledger import SURVEY, Cell, Fact
 from factbound.ledger.compare import same_number
-from factbound.ledger.facts import is_numeric, is_temporal
+from factbound.ledger.facts import is_numeric
 from factbound.reports import values
 
 TOLERANCE = 0.01
+_MAX_LABELS = 100
 
 
 def needs_validation(fact: Fact) -> bool:
@@ -36,27 +36,34 @@ def numbers_agree(one: Cell, other: Cell, unit: str) -> bool:
     return abs(one - other) <= TOLERANCE and len(shown) == 1
 
 
-def disagreement(fact: Fact, second: Fact, profile: Profile) -> str | None:
+def disagreement(fact: Fact, second: Fact) -> str | None:
     """Where the two results first differ, or None if they agree."""
-    if fact.signature or second.signature:
-        ours, theirs = sorted(fact.signature or [], key=_order), sorted(second.signature or [], key=_order)
-        same = len(ours) == len(theirs) and all(numbers_agree(a, b, "") for a, b in zip(ours, theirs, strict=True))
-        return None if same else f"row count and column sums {fact.signature} against {second.signature}"
-    if (len(fact.rows), len(fact.columns)) != (len(second.rows), len(second.columns)):
-        return f"{len(fact.rows)} rows of {fact.columns} against {len(second.rows)} rows of {second.columns}"
+    if len(fact.columns) != len(second.columns) or bool(fact.signature) != bool(second.signature):
+        return f"the columns or the size: {fact.columns} against {second.columns}"
     by_name = {column.casefold() for column in fact.columns} == {column.casefold() for column in second.columns}
-    places = [second.column(name) for name in fact.columns] if by_name else range(len(fact.columns))
-    columns = [
-        (fact.unit(at), [_plain(row[at]) for row in fact.rows], [_plain(row[place]) for row in second.rows])
-        for at, place in enumerate(places)
-        if not _is_wording(fact, at, [row[place] for row in second.rows], profile)
+    places = [second.column(name) for name in fact.columns] if by_name else list(range(len(fact.columns)))
+    if fact.signature:
+        ours, theirs = _totals(fact, range(len(places))), _totals(second, places)
+        same = all(numbers_agree(one, other, "") for one, other in zip(ours, theirs, strict=True))
+        return None if same else f"row count and column sums {ours} against {theirs}"
+    if len(fact.rows) != len(second.rows):
+        return f"{len(fact.rows)} rows against {len(second.rows)}"
+    columns = [[_plain(row[at]) for row in fact.rows] for at in range(len(places))]
+    twins = [
+        _in_our_words([_plain(row[at]) for row in second.rows], ours) for at, ours in zip(places, columns, strict=True)
     ]
-    units = [unit for unit, _, _ in columns]
-    rows, others = (sorted(zip(*(c[side] for c in columns), strict=True), key=_row_order) for side in (1, 2))
+    units = [fact.unit(at) for at in range(len(places))]
+    rows, others = (sorted(zip(*side, strict=True), key=_row_order) for side in (columns, twins))
     for row, other in zip(rows, others, strict=True):
         if not all(map(numbers_agree, row, other, units)):
             return f"{row} against {other}"
     return None
+
+
+def _totals(derived: Fact, places: Iterable[int]) -> list[Cell]:
+    count, *sums = derived.signature or [None]
+    numeric = [at for at, sql_type in enumerate(derived.types) if is_numeric(sql_type)]
+    return [count, *map(dict(zip(numeric, sums, strict=True)).get, places)]
 
 
 def _plain(cell: Cell) -> Cell:
@@ -66,13 +73,14 @@ def _plain(cell: Cell) -> Cell:
     return re.sub(r"^\d{4}-\d\d$", r"\g<0>-01", cell.removesuffix("T00:00:00").strip().casefold())
 
 
-def _is_wording(fact: Fact, at: int, theirs: list[Cell], profile: Profile) -> bool:
-    """Labels that each side made up, such as "Mon" and "Monday". The numbers beside them must still match."""
-    if is_numeric(fact.types[at]) or is_temporal(fact.types[at]) or len(fact.rows) < 2:
-        return False
-    ours = {_plain(row[at]) for row in fact.rows}
-    known = {_plain(value) for table in profile.tables for column in table.columns for value in column.values}
-    return any(map(is_numeric, fact.types)) and ours.isdisjoint(known) and ours.isdisjoint(map(_plain, theirs))
+def _in_our_words(theirs: list[Cell], ours: list[Cell]) -> list[Cell]:
+    """Pairs labels that each side spelled its own way, such as "Mon" and "Monday", where only one pairing fits."""
+    own, other = ({cell: re.sub(r"\W", "", cell) for cell in side if isinstance(cell, str)} for side in (ours, theirs))
+    if not 1 < len(own) <= _MAX_LABELS or not own.keys().isdisjoint(other):
+        return theirs
+    fits = {label: [mine for mine, b in own.items() if a in b or b in a] for label, a in other.items()}
+    paired: dict[Cell, Cell] = {label: found[0] for label, found in fits.items() if len(found) == 1}
+    return [paired.get(cell, cell) for cell in theirs]
 
 
 def _order(cell: Cell) -> tuple[int, float, str]:

@@ -53,6 +53,9 @@ class Context:
             call = block.get("toolUse")
             if call and (file := self.saved.get(call["toolUseId"])):
                 block = {"toolUse": {**call, "input": {"source": f"# saved as {file}"}}}
+            elif call and not isinstance(call["input"], dict):
+                # Providers refuse a history in which a call's arguments are not an object.
+                block = {"toolUse": {**call, "input": {}}}
             content.append(block)
         return {"role": message["role"], "content": content}
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from strands.types.session import decode_bytes_values, encode_bytes_values
 
+from factbound.errors import FactboundError
 from factbound.run.files import write_whole
 
 T = TypeVar("T")
@@ -22,7 +23,12 @@ class Journal:
 
     def get(self, key: str) -> Any:
         path = self._path(key)
-        return decode_bytes_values(json.loads(path.read_bytes())) if path.exists() else None
+        try:
+            return decode_bytes_values(json.loads(path.read_bytes()))
+        except FileNotFoundError:
+            return None
+        except ValueError:
+            raise FactboundError(f"{path} is damaged; delete it to make that call again.") from None
 
     def put(self, key: str, value: object) -> None:
         write_whole(self._path(key), json.dumps(encode_bytes_values(value)))

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from factbound import sandbox
 from factbound.errors import FormulaError
-from factbound.ledger import Fact, Importance, Spec
+from factbound.ledger import SURVEY, Fact, Importance, Spec
 from factbound.run.files import write_whole
 from factbound.team.agent import Done, Member, Tool
 from factbound.team.outlines import facts_outline
@@ -55,6 +55,12 @@ class Recorder:
     _source: str = ""
     _script_calls: list[str] = field(default_factory=list)
 
+    @property
+    def _origins(self) -> set[str] | None:
+        """A step that could read a step running beside it would get other results on resume."""
+        steps = self.work.state.plan.leading_to(self.origin)
+        return {SURVEY, *(step.origin for step in steps)} if steps else None
+
     def tools(self) -> list[Tool]:
         return [self.record] if sandbox.unavailable() else [self.record, self.script]
 
@@ -70,7 +76,7 @@ class Recorder:
             spec = Spec(description=new.about, origin=self.origin, **new.model_dump(exclude={"about"}))
             try:
                 self.work.claim(new.id, self.origin)
-                outcomes[new.id] = await asyncio.to_thread(self.work.ledger.record, spec)
+                outcomes[new.id] = await asyncio.to_thread(self.work.ledger.record, spec, self._origins)
             except FormulaError as error:
                 missing = self._refused - self.work.ledger.facts.keys() - {new.id}
                 if missing.intersection(re.findall(r'(?:no table|no fact) ["\'](\w+)', str(error))):
@@ -90,7 +96,7 @@ class Recorder:
         self.files.append(file)
         write_whole(self.work.folder / file, self._source)
         run, outcomes = await asyncio.to_thread(
-            self.work.ledger.record_script, self._source, self.origin, self.work.claim
+            self.work.ledger.record_script, self._source, self.origin, self.work.claim, self._origins
         )
         output = self._output(run.output, file)
         if run.error:

@@ -34,6 +34,14 @@ class Plan:
     def open_steps(self) -> list[Step]:
         return [step for step in self.steps if step.status in ("open", "working")]
 
+    def leading_to(self, origin: str) -> list[Step]:
+        """That step and all that it follows, directly or not."""
+        wanted = {step.number for step in self.steps if step.origin == origin}
+        for step in reversed(self.steps):
+            if step.number in wanted:
+                wanted.update(step.after)
+        return [step for step in self.steps if step.number in wanted]
+
     def items(self) -> list[tuple[str, StepStatus]]:
         steps = [(_described(step), step.status) for step in self.steps]
         return [*steps, ("Validate the facts", self.validation), ("Write the report", self.report)]

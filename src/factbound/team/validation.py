@@ -23,10 +23,12 @@ def _in_order(facts: Iterable[Fact]) -> list[Fact]:
 
 
 class Validation:
-    def __init__(self, work: Workspace, settled: Iterable[Fact] = ()) -> None:
+    def __init__(self, work: Workspace) -> None:
         self._work = work
         self._rounds = count(1)
-        self._seen: dict[str, tuple[str, str, object]] = {fact.id: _state(fact) for fact in settled}
+        self._seen: dict[str, tuple[object, ...]] = {
+            fact.id: _state(fact) for fact in work.ledger.facts.values() if fact.rederivation != "none"
+        }
 
     async def before_drafting(self) -> str:
         chosen = scope(_in_order(self._work.ledger.facts.values()))
@@ -59,15 +61,12 @@ class Validation:
         self._work.ledger.save()
 
     def _is_new(self, fact: Fact) -> bool:
-        return self._seen.get(fact.id) != _state(fact) or (fact.rederivation == "none" and bool(fact.second_formula))
-
-    def _difference(self, fact: Fact, second: Fact) -> str | None:
-        return disagreement(fact, second, self._work.ledger.dataset.profile)
+        return self._seen.get(fact.id) != _state(fact)
 
     def _judge(self, seconds: dict[str, Fact]) -> list[Fact]:
         """Marks each fact as agreed or disputed, and returns the disputed."""
         ledger = self._work.ledger
-        agreed = {name for name, second in seconds.items() if not self._difference(ledger.facts[name], second)}
+        agreed = {name for name, second in seconds.items() if not disagreement(ledger.facts[name], second)}
         ledger.mark(
             {
                 name: {"rederivation": "agreed" if name in agreed else "disputed", "second_formula": second.formula}
@@ -93,10 +92,10 @@ class Validation:
             fact.id: fact.description,
             "Your formula": fact.formula,
             "The Validator's": second.formula,
-            "First difference, yours first": self._difference(fact, second) or "",
+            "First difference, yours first": disagreement(fact, second) or "",
         }
         return "\n".join(f"{name}: {clip(text, budget // 3)}" for name, text in parts.items())
 
 
-def _state(fact: Fact) -> tuple[str, str, object]:
-    return fact.description, fact.formula, fact.units
+def _state(fact: Fact) -> tuple[object, ...]:
+    return fact.description, fact.formula, fact.rows, fact.signature
