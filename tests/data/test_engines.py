@@ -8,6 +8,7 @@ import database_servers as servers
 import duckdb
 import pytest
 from database_servers import PASSWORD, copy_tables, free_port
+from scripted_team import call, fact, in_turn, team
 
 import factbound
 from factbound.api.opening import open_ledger
@@ -147,9 +148,9 @@ def test_the_survey_gives_the_same_facts(server, example, tmp_path, monkeypatch)
     assert list(found) == list(expected)
     assert any(fact.reads for fact in found.values())
     with Dataset.open(tmp_path / "local") as local, Dataset.open(tmp_path / "remote") as remote:
-        for name, fact in found.items():
-            assert fact.columns == expected[name].columns
-            assert_same_rows(revealed(fact, remote), revealed(expected[name], local), fact.formula)
+        for name, twin in found.items():
+            assert twin.columns == expected[name].columns
+            assert_same_rows(revealed(twin, remote), revealed(expected[name], local), twin.formula)
 
 
 def revealed(fact, dataset):
@@ -174,6 +175,20 @@ def test_personal_values_leave_the_server_only_for_the_report(clients, tmp_path)
         ledger.record(Spec(id="best", description="Spend by client", formula=formula, origin="coder"))
         (page,) = publish("# Clients\n\nMeet {best[max spend].name}.", ledger, Brief(), ["html"])
         assert "Alice Smith" in page.read_text(encoding="utf-8")
+
+
+def test_a_model_gets_no_password_and_no_name_and_its_joins_are_checked(clients, model_server):
+    doubled = fact("spent", "SELECT sum(a.spend) AS spend FROM clients a JOIN clients b USING (email)")
+    best = fact("best", "SELECT customer_name AS name, sum(spend) AS spend FROM clients GROUP BY 1")
+    replies = (
+        call("answer", facts=[doubled], text="{spent}."),
+        call("answer", facts=[best], text="{best[max spend].name}."),
+    )
+    model = model_server(team(analyst=in_turn(*replies)))
+    assert "Alice Smith" in factbound.ask(clients, "Is it Robert Jones?", model="openai:test").answer
+    assert "A join repeats" in model.requests[1].last
+    sent = json.dumps([request.raw for request in model.requests], ensure_ascii=False)
+    assert [secret for secret in (PASSWORD, *sum(PEOPLE, ())) if secret in sent] == []
 
 
 def test_the_owner_sees_real_values_and_chooses_tables(clients, server, twins):
@@ -207,11 +222,11 @@ def test_verify_tells_changed_data_from_a_wrong_figure(server, out, monkeypatch)
 
     stored = (out / store.LEDGER).read_text(encoding="utf-8")
     ledger = json.loads(stored)
-    fact = next(fact for fact in ledger["calculations"] if "sum(" in fact["formula"].lower())
-    fact["formula"] = fact["formula"].replace("sum(", "2 * sum(").replace("SUM(", "2 * SUM(")
+    edited = next(entry for entry in ledger["calculations"] if "sum(" in entry["formula"])
+    edited["formula"] = edited["formula"].replace("sum(", "max(")
     (out / store.LEDGER).write_text(json.dumps(ledger), encoding="utf-8")
     found = factbound.verify(out)
-    assert fact["id"] in found.wrong_facts and not found.changed_data
+    assert edited["id"] in found.wrong_facts and not found.changed_data
 
     (out / store.LEDGER).write_text(stored, encoding="utf-8")
     server.put("changing", "sales", duckdb.sql(sales.format(2)))

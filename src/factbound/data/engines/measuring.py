@@ -6,6 +6,7 @@ from typing import Any
 
 from factbound.data.measure import MAX_VALUES, suspected_codes
 from factbound.data.profile import Column, Table
+from factbound.data.results import MAX_CELL_BYTES
 from factbound.data.sql import quoted
 
 Rows = Callable[[str], list[tuple[Any, ...]]]
@@ -24,8 +25,8 @@ def measure(table: Table, rows: Rows) -> None:
     for column in table.columns:
         cell = quoted(column.name)
         if column.type == "text":
-            common = f"SELECT {cell} FROM {name} WHERE {cell} IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1"
-            column.values = [value for (value,) in rows(f"{common} LIMIT {MAX_VALUES}")]
+            groups = f"SELECT left({cell}, {MAX_CELL_BYTES}) FROM {name} WHERE {cell} IS NOT NULL GROUP BY 1"
+            column.values = [value for (value,) in rows(f"{groups} ORDER BY count(*) DESC, 1 LIMIT {MAX_VALUES}")]
     places = ", ".join(f"{quoted(column.name)} AS c{place}" for place, column in enumerate(table.columns))
     table.notes += suspected_codes(_as_connection(rows), f"(SELECT {places} FROM {name})", table.columns)
 
