@@ -1,6 +1,7 @@
 import pytest
 from shop import record, shop_ledger
 
+from factbound.ledger import Spec
 from factbound.reports.compile import Brief, audited_blocks
 from factbound.reports.document import plain
 
@@ -8,6 +9,7 @@ PRODUCTS = """SELECT product AS name, sum(amount) AS revenue, sum(amount) / sum(
 sum(amount) / sum(spend) AS roas, count(*) AS orders FROM orders GROUP BY 1 ORDER BY 2 DESC"""
 WEEKS = """SELECT count(*) FILTER (day > '2025-05-07') / count(*) FILTER (day <= '2025-05-07') - 1 AS orders,
 sum(spend) FILTER (day > '2025-05-09') / sum(spend) FILTER (day <= '2025-05-09') - 1 AS spend FROM orders"""
+COVER = "SELECT 'Sales doubled' AS note, 'has tripled' AS verb, '매출 두 배' AS memo, count(*) AS n FROM orders"
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +27,9 @@ def ledger(tmp_path_factory):
         record(ledger, "gain", "total * uplift", value="KRW")
         record(ledger, "doubtful", "SELECT sum(qty) FROM orders")
         record(ledger, "built_on_doubt", "doubtful / 2")
+        ledger.record(
+            Spec(id="cover", description="Typed text", formula=COVER, labels={"n": "Margin soared"}, origin="1")
+        )
         ledger.mark({"doubtful": {"rederivation": "disputed"}})
         yield ledger
 

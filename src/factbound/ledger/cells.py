@@ -13,8 +13,8 @@ from factbound.ledger.facts import Cell, Fact, is_numeric
 NAME = r"[^\W\d]\w*"
 ADDRESS = re.compile(rf'(?P<fact>{NAME})(?:\[(?P<selector>(?:"[^"]*"|[^\]"])*)\])?(?:\.(?P<column>{NAME}))?')
 
-_EXTREME = re.compile(rf"(max|min)\s+({NAME})(?:\s+([1-9]\d*))?")
-_SEVERAL = re.compile(rf"(top|bottom)\s+([1-9]\d*)\s+({NAME})")
+_EXTREME = re.compile(rf"(max|min)\s+({NAME})(?:\s+([1-9]\d{{0,8}}))?")
+_SEVERAL = re.compile(rf"(top|bottom)\s+([1-9]\d{{0,8}})\s+({NAME})")
 _FILTER = re.compile(rf"({NAME})\s*(<=|>=|!=|==|=|<|>)\s*(.+)")
 _PARTS = re.compile(r'(?:"[^"]*"|[^,"])+')
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
@@ -86,7 +86,7 @@ def select(fact: Fact, selector: str) -> list[int]:
 def _narrow(fact: Fact, rows: list[int], part: str) -> list[int]:
     if part in ("first", "last"):
         return rows[:1] if part == "first" else rows[-1:]
-    if match := re.fullmatch(r"#(-?[1-9]\d*)", part):
+    if match := re.fullmatch(r"#(-?[1-9]\d{0,8})", part):
         place = int(match[1])
         return (rows[place - 1 :] if place > 0 else rows[::-1][-place - 1 :])[:1]
     if keyed := _keyed(fact, rows, part):
@@ -109,9 +109,10 @@ def _key(value: Cell) -> str:
 
 
 def _keyed(fact: Fact, rows: list[int], key: str) -> list[int]:
+    wanted = _key(key)
     for column, sql_type in enumerate(fact.types):
         if column == 0 or not is_numeric(sql_type):
-            found = [row for row in rows if _key(fact.rows[row][column]) == _key(key)]
+            found = [row for row in rows if _key(fact.rows[row][column]) == wanted]
             if found:
                 return found
     return []

@@ -4,12 +4,12 @@ import re
 
 _PAIRS = [
     *(("으로", "로"), ("이었", "였"), ("이라", "라"), ("이며", "며"), ("이나", "나"), ("이다", "다")),
-    *(("은", "는"), ("이", "가"), ("을", "를"), ("과", "와")),
+    *(("이란", "란"), ("이랑", "랑"), ("이에요", "예요"), ("은", "는"), ("이", "가"), ("을", "를"), ("과", "와")),
 ]
 _FORMS = {form: pair for pair in _PAIRS for form in pair}
 # 로, 였 and 라 begin longer endings; the rest are particles only where the word ends or another particle follows.
 _PARTICLE = re.compile(
-    r"(?:으로|로|이었|였|이라|라(?=[는고면]))|(?:[과와](?=[는의도])|이며|며|이나|나|이다|다|[은는이가을를과와]\b)"
+    r"으로|로|이었|였|이라|라(?=[는고면서도])|[과와](?=[는의도])|(?:이?[며나다란랑]|이에요|예요|[은는이가을를과와])\b"
 )
 _RIEUL = 8
 _SPOKEN = dict(zip("0123456789", "영일이삼사오육칠팔구", strict=True)) | {"%": "트"}
@@ -18,12 +18,14 @@ _SPOKEN_LETTERS = {"l": "엘", "r": "알", "m": "엠", "n": "엔"}
 
 def fit_particle(value: str, following: str) -> str:
     """The text that follows a value, with its opening particle in the form that the value calls for."""
-    match = _PARTICLE.match(following)
-    if not match or (match[0] in ("며", "나", "다", "이며", "이나", "이다") and following[match.end() :][:1].isalpha()):
+    start = len(following) - len(following.lstrip("\"'”’」"))
+    match = _PARTICLE.match(following, start)
+    if not match:
         return following
     closed, opened = _FORMS[match[0]]
     final = _final_consonant(value)
-    return (closed if final and not (closed == "으로" and final == _RIEUL) else opened) + following[match.end() :]
+    form = closed if final and not (closed == "으로" and final == _RIEUL) else opened
+    return following[:start] + form + following[match.end() :]
 
 
 def _final_consonant(value: str) -> int:
@@ -32,7 +34,7 @@ def _final_consonant(value: str) -> int:
     if last.isascii() and last.isalpha():
         if re.search(r"\dk?g$", word):
             last = "램"
-        elif re.search(r"\dm?l$|%p$", word, re.IGNORECASE):
+        elif re.search(r"\d(m?l|[kcm]m)$|%p$", word, re.IGNORECASE):
             last = "터"
         elif last.isupper():
             last = _SPOKEN_LETTERS.get(last.lower(), "이")

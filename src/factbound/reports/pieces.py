@@ -1,5 +1,6 @@
 """Resolves a line's nodes against the ledger, keeping track of where each piece of text came from."""
 
+import ast
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -16,6 +17,9 @@ from factbound.reports.draft.inline import Cite, Condition, Direction, Emphasis,
 
 _AGGREGATE = re.compile(r"(sum|count)\((.+)\)")
 _MAX_NAMES = 8
+_MAX_NODES = 300
+_SHARE = re.compile(r"share|of_total|contribution|weight|비중|점유|구성|기여", re.IGNORECASE)
+_AVERAGE = re.compile(r"(?<![^_])(?:avg|average|mean|median)(?![^_])|평균|중앙값", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,16 @@ class Piece:
     sign: int | None = None
     """Inside a direction: the sign that chose this wording."""
     whole_sentence: bool = False
+    hides_minus: bool = False
+
+
+def _adds_up(fact: Fact, column: int) -> bool:
+    """Percentages add up only where they are shares of a whole."""
+    name, unit = fact.columns[column], fact.unit(column)
+    if unit != "%":
+        return unit not in ("x", "p") and not _AVERAGE.search(name)
+    total = sum(cell for row in fact.rows if isinstance(cell := row[column], int | float))
+    return bool(_SHARE.search(name)) or (total > 0.5 and abs(total - round(total)) < 1e-3)
 
 
 @dataclass
@@ -66,7 +80,9 @@ class Resolver:
         sql_type = "" if cells.column is None else cells.fact.types[cells.column]
         texts = [values.write(cell, sql_type, unit, self.lang, style or self.default_style) for cell in shown]
         is_number = isinstance(shown[0], int | float)
-        return Piece("figure", self.reveal(values.join(texts, self.lang)), (cells,), address, unit, is_number)
+        hides_minus = style == "abs" and isinstance(shown[0], int | float) and shown[0] < 0
+        text = self.reveal(values.join(texts, self.lang))
+        return Piece("figure", text, (cells,), address, unit, is_number, hides_minus=hides_minus)
 
     def _lookup(self, address: str) -> tuple[Cells, list[Cell], str]:
         aggregate = _AGGREGATE.fullmatch(address)
@@ -79,6 +95,8 @@ class Resolver:
         column = cells.column or 0
         unit = cells.fact.unit(column)
         if aggregate:
+            if len(cells.rows) > 1 and not _adds_up(cells.fact, column):
+                raise FormulaError(f"{{{address}}} adds up ratios or averages. Record the overall value as a fact.")
             return cells, [Expression(address, self.facts).value()], unit
         if 1 < len(found) <= _MAX_NAMES and not is_numeric(cells.fact.types[column]):
             return cells, found, unit
@@ -90,16 +108,20 @@ class Resolver:
             raise FormulaError(
                 f"Write a direction as {{number: if positive|if negative}}, not as {{{node.address}: …}}."
             )
+        if node.branches[0] == node.branches[1]:
+            raise FormulaError(f"{{{node.address}: …}} has the same wording for both signs, which hides the sign.")
         sign = (shown[0] > 0) - (shown[0] < 0)
         place = {1: 0, -1: 1, 0: 2}[sign]
         if place >= len(node.branches):
             raise FormulaError(f"{node.address} is zero. Add a third wording for that, after another |.")
-        yield Piece("guard", cells=(cells,), sign=sign)
+        yield Piece("guard", cells=(cells,), tests=(node.address,), sign=sign)
         for piece in self.resolve(node.branches[place], self._figure(node.address, "abs")):
             yield replace(piece, tests=(*piece.tests, node.address), sign=sign if piece.sign is None else piece.sign)
 
     def _condition(self, node: Condition, slot: Piece | None) -> Iterator[Piece]:
         expression = Expression(node.test, self.facts)
+        if len(list(ast.walk(expression.tree))) > _MAX_NODES:
+            raise FormulaError("The condition is too long. Record its parts as facts.")
         holds = expression.value()
         if not isinstance(holds, bool) or not varies(expression.tree, expression):
             raise FormulaError(f"The condition {node.test!r} must compare facts, as in {{if a.x > b.x}}.")

@@ -21,6 +21,7 @@ _HUNDREDTHS = {"%": 100, "pp": 100}
 _SUFFIXED = ("%", "pct", "pp", "x")
 _SMALLEST_P = 0.001
 _COMPACT_FROM = {"full": math.inf, "tile": 1e8}
+_READABLE = (1e-7, 1e16)
 _WIDE = Context(prec=400)
 
 
@@ -47,6 +48,8 @@ def write(cell: Cell, sql_type: str, unit: str, lang: str, style: str = "", digi
     size = abs(cell) * _HUNDREDTHS.get(unit, 1)
     compact = size >= _COMPACT_FROM.get(style, 1e6) and digits is None
     text = _compact(size, lang) if compact else _fixed(size, decimals([cell], unit) if digits is None else digits, lang)
+    if size and digits is None and style != "full" and not _READABLE[0] <= size < _READABLE[1]:
+        text = f"{size:.2e}"
     is_zero = not re.search("[1-9]", text)
     sign = "" if is_zero or style == "abs" else "−" if cell < 0 else "+" if style == "+" else ""
     return sign + _with_unit(text, unit, lang)
@@ -58,15 +61,19 @@ def decimals(cells: Sequence[Cell], unit: str) -> int:
     largest = max(sizes, default=0)
     small = min(8, 1 - math.floor(math.log10(largest))) if 0 < largest < 1 else 0
     if unit in ("%", "pct", "pp"):
-        all_but_whole = 99.95 <= largest < 100
-        return 2 if all_but_whole else max(1, small if largest < 0.1 else 1)
+        return _short_of(100, largest, small if 0 < largest < 0.1 else 1)
     if unit in ("x", "p"):
-        return max(2, small) if largest < 100 else 0
+        return _short_of(1, largest, max(2, small)) if largest < 100 else 0
     if all(float(size).is_integer() for size in sizes) or largest >= 1000:
         return 0
     if is_currency(unit):
         return max(numbers.get_currency_precision(unit), small) if largest >= 10 else max(2, small)
     return 1 if largest >= 100 else max(2, small)
+
+
+def _short_of(mark: int, size: float, digits: int) -> int:
+    """Enough decimals that a value just under 100%, or under break-even, does not read as reaching it."""
+    return next((more for more in range(digits, 7) if size >= mark or round(size + 1e-12, more) < mark), digits)
 
 
 def exact(cell: Cell, sql_type: str, unit: str, lang: str) -> str:
@@ -107,9 +114,12 @@ def _separators(lang: str) -> dict[int, str]:
 def _compact(size: float, lang: str) -> str:
     """At least three significant digits, with the language's word for the magnitude."""
     steps = entries(lang, "report")["number_steps"]
-    step, word = [pair for pair in steps if float(f"{size:.4g}") >= pair[0]][-1]
+    step, word = steps[0]
+    for larger in steps[1:]:
+        if size / step + 0.5 >= larger[0] / step:
+            step, word = larger
     scaled = size / step
-    return _fixed(scaled, 0 if scaled >= 100 else 1 if scaled >= 10 else 2, lang) + str(word)
+    return _fixed(scaled, 0 if scaled >= 99.95 else 1 if scaled >= 9.995 else 2, lang) + str(word)
 
 
 def _with_unit(text: str, unit: str, lang: str) -> str:

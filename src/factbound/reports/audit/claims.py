@@ -10,7 +10,7 @@ _EXTREMES = {"greatest": r"\b(max|top)\s", "least": r"\b(min|bottom)\s", "extrem
 
 
 def _selectors(sentence: Sentence) -> str:
-    return " ".join(cells.selector for piece in sentence.pieces if piece.kind == "figure" for cells in piece.cells)
+    return " ".join(cells.selector for cells in sentence.cited)
 
 
 def _asserted(sentence: Sentence, words: str) -> Iterator[re.Match[str]]:
@@ -22,6 +22,10 @@ def _asserted(sentence: Sentence, words: str) -> Iterator[re.Match[str]]:
 
 def unguarded_claims(sentence: Sentence) -> Iterator[str]:
     kind = sentence.setting.kind
+    if kind == "@define":
+        for match in sentence.find("changes", unless="defining"):
+            if not sentence.tests_over(match):
+                yield f'"{match[0]}" reports a change, which is no definition. {_FIX}'
     if kind in ("@define", "label"):
         return
     selectors = _selectors(sentence)
@@ -32,7 +36,7 @@ def unguarded_claims(sentence: Sentence) -> Iterator[str]:
     for match in unproven:
         yield f'"{match[0]}" needs proof in its sentence: a row picked by [max column] or [min column], or {{if …}}.'
     # Advice says what should rise or be lower, which claims nothing about the data.
-    lists = ["changes"] if kind == "@action" else ["changes", "comparisons"]
+    lists = ["changes"] if kind == "@action" else ["changes", "comparatives", "comparisons"]
     if kind != "@action" and not re.search("[<>]", selectors):
         lists.append("thresholds")
     if sum(piece.kind == "guard" and piece.sign is not None for piece in sentence.pieces) > 1:
@@ -52,19 +56,26 @@ def wrong_directions(sentence: Sentence) -> Iterator[str]:
                 yield f'"{match[0]}" goes against the value\'s sign. The order is {{value: if positive|if negative}}.'
 
 
+def hidden_falls(sentence: Sentence) -> Iterator[str]:
+    if not sentence.guards and not any(pattern(words).search(sentence.text) for words in ("down", "shortfalls")):
+        for piece in sentence.pieces:
+            if piece.hides_minus:
+                yield f"|abs hides that {piece.address} is negative. Write {{{piece.address}: rose #|fell #}}."
+
+
 def wrong_winners(sentence: Sentence) -> Iterator[str]:
     """A name typed beside a figure of the row that [max …] picks would stay when another row wins."""
-    figures = [cells for piece in sentence.pieces if piece.kind == "figure" for cells in piece.cells]
+    figures = sentence.cited
     if any(piece.whole_sentence for piece in sentence.pieces):
         return
     for cells in figures:
-        if not re.match(_EXTREMES["extremes"], cells.selector):
+        if not _ranks(cells.selector):
             continue
         keyed = {row for other in figures if other.fact.id == cells.fact.id and not _ranks(other.selector)
                  for row in other.rows}  # fmt: skip
         for place, row in enumerate(cells.fact.rows):
             name = row[0]
-            if isinstance(name, str) and len(name) > 1 and place not in keyed and _is_typed(name, sentence):
+            if place not in keyed and sentence.types(name):
                 address = f"{cells.fact.id}[{cells.selector}].{cells.fact.columns[0]}"
                 yield f'"{name}" is typed beside a row that is picked by rank. Write {{{address}}}.'
                 return
@@ -72,7 +83,3 @@ def wrong_winners(sentence: Sentence) -> Iterator[str]:
 
 def _ranks(selector: str) -> bool:
     return bool(re.match(_EXTREMES["extremes"], selector))
-
-
-def _is_typed(name: str, sentence: Sentence) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(name)}(?![A-Za-z\d])", sentence.unmasked))

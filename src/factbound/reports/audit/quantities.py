@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from factbound.catalogue import entries, languages
 from factbound.reports.audit.sentences import NUMBER, Sentence, pattern
+from factbound.reports.values import shows_unit
 
 _ADVICE = ("@action", "@define")
 _LINK = re.compile(r"(?:https?|ftp|file|mailto|javascript|data):\S|\bwww\.|\]\(|</?[a-z][^<>]*>", re.IGNORECASE)
@@ -37,12 +38,24 @@ def altered_figures(sentence: Sentence) -> Iterator[str]:
         yield f'"{typed}" changes a figure. Code writes each sign, scale, percent and currency from the fact\'s unit.'
 
 
+def wrong_units(sentence: Sentence) -> Iterator[str]:
+    for match in sentence.find("other_units"):
+        if shows_unit(unit := sentence.owners[match.start()].unit):
+            yield f'"{match[0][1:].strip()}" follows a figure whose unit is {unit}, which code writes.'
+    for match in sentence.find("multiples"):
+        cells = sentence.owners[match.start()].cells[0]
+        if cells.column is None or "INT" in cells.fact.types[cells.column]:
+            yield f'"{match[0][1:].strip()}" turns a count into a multiple. Record the ratio as a fact with the unit x.'
+
+
 def misplaced_marks(sentence: Sentence) -> Iterator[str]:
     setting = sentence.setting
+    if any(sentence.find("reported", unless="defining")):
+        yield "{~…} is for a number that is chosen. Cite a fact for what happened."
     for piece in sentence.pieces:
         if piece.kind == "chosen" and setting.kind not in _ADVICE:
             yield f"{{~{piece.text}}}: a chosen number may stand only in an @action or @define line."
-        elif piece.kind == "chosen" and len(piece.text) > _LONGEST_MARK:
+        elif piece.kind == "chosen" and (len(piece.text) > _LONGEST_MARK or pattern("changes").search(piece.text)):
             yield f"{{~{piece.text[:20]}…}}: mark only the number and its unit."
         elif piece.kind == "author" and not (setting.brief.by_person or piece.text in setting.brief.authored):
             yield "{author …} is for a person who edits the finished draft. Cite a fact."

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from factbound.errors import FormulaError
 
 MAX_DEPTH = 6
+MAX_LINE = 8_000
 
-_SPECIAL = re.compile(r"[\\{}|*#]")
-_TOKEN = re.compile(r"\\(?P<escaped>[^\w\s])|(?P<mark>\*\*|\*|#)|(?P<open>\{)|(?P<close>\})|(?P<text>[^\\{}*#]+|\\)")
+_SPECIAL = re.compile(r"[\\{}|*#`]")
+_TOKEN = re.compile(
+    r"\\(?P<escaped>[^\w\s])|(?P<text>[^\\{}*#`]+|\\|(?<= )\*(?= ))|(?P<mark>\*\*|\*|#)|(?P<open>\{)|(?P<close>\})|`"
+)
+_UNDERSCORED = re.compile(r"(?<![^\s(])(__?)(?=[^\s_])((?:[^_]|(?<=\w)_(?=[^\W_]))+?)(?<=\S)\1(?!\w)")
 _ENCLOSED = r"""\\.|"[^"{}]*"|\[[^\]{}]*\]"""
 
 
@@ -86,6 +90,9 @@ def split_outside(source: str, separator: str, *, skip_quotes: bool = False) -> 
 def parse_inline(source: str, depth: int = 0) -> tuple[Node, ...]:
     if depth > MAX_DEPTH:
         raise FormulaError("Braces are nested too deeply. Write shorter sentences.")
+    if len(source) > MAX_LINE:
+        raise FormulaError(f"A paragraph may have {MAX_LINE:,} characters. Split it.")
+    source = _UNDERSCORED.sub(lambda match: "{0}{1}{0}".format("*" * len(match[1]), match[2]), source)
     nodes: list[Node] = []
     at = 0
     while match := _TOKEN.match(source, at):
@@ -98,7 +105,7 @@ def parse_inline(source: str, depth: int = 0) -> tuple[Node, ...]:
             at = end + 1
         elif match["mark"]:
             nodes.append(Slot() if match["mark"] == "#" else Emphasis(bold=match["mark"] == "**"))
-        else:
+        elif match[0] != "`":
             nodes.append(Text(match["escaped"] or match["text"]))
     return tuple(nodes)
 

@@ -1,7 +1,7 @@
 """Tells each line of a draft by how it starts."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 DIRECTIVES = ("kpi", "action", "define", "note", "warning", "chart", "table", "figure")
 
@@ -9,7 +9,10 @@ _START = re.compile(
     r"(?P<title>#\s)|(?P<heading>##\s)|(?P<subheading>#{3,6}\s)|(?:[-*+]\s+|\d{1,2}[.)]\s+)?@(?P<directive>\w+)"
     r"|(?P<bullet>[-*+]\s)|(?P<number>\d{1,2}[.)]\s)|(?P<note>>)|(?P<grid>\|)|(?P<rule>(?:-{3,}|\*{3,})$)"
 )
-_HEADING_NUMBER = re.compile(r"^\d{1,2}(\.\d)?[.)]\s+")
+_ORDINAL = re.compile(r"(?:#{2,6}\s+)?(?P<place>\d{1,2})(?:(?P<part>\.\d)[.)]?|[.)])\s+")
+_FINISHED = re.compile(r"""[.!?。]["”’)*_]*(\s*\{if [^{}]*\})?$""")
+_WRAPPED = ("text", "bullet", "number", "@action", "@define", "@note", "@warning")
+_MAX_STEP = 3
 
 
 @dataclass(frozen=True)
@@ -23,17 +26,35 @@ class DraftLine:
 
 
 def split_lines(draft: str) -> list[DraftLine]:
+    """A sentence that is wrapped over several lines comes back as one, under the number of its first."""
     lines: list[DraftLine] = []
-    for number, raw in enumerate(draft.removeprefix("\ufeff").split("\n"), 1):
-        source = raw.strip()
-        match = _START.match(source)
-        kind = (match.lastgroup if match else None) or "text"
-        if not source or kind == "rule":
+    counted, previous = 0, ""
+    for number, raw in enumerate(re.split(r"\r\n?|\n", draft.removeprefix("\ufeff")), 1):
+        kind, source, counted = _read(raw.strip(), counted)
+        if not raw.strip() or kind == "rule":
+            previous = ""
             continue
-        if match:
-            source = source[match.end() :].strip()
-            kind = f"@{match['directive']}" if match["directive"] else "@note" if kind == "note" else kind
-        if kind in ("heading", "subheading"):
-            source = _HEADING_NUMBER.sub("", source)
-        lines.append(DraftLine(number, kind, source, bool(lines) and lines[-1].number == number - 1))
+        if previous and kind == "text" and _runs_on(lines[-1].kind, previous, raw):
+            lines[-1] = replace(lines[-1], source=f"{lines[-1].source} {source}")
+        else:
+            lines.append(DraftLine(number, kind, source, bool(previous)))
+        previous = raw.strip()
     return lines
+
+
+def _runs_on(kind: str, previous: str, raw: str) -> bool:
+    return kind in _WRAPPED and (not _FINISHED.search(previous) or (kind != "text" and raw[0].isspace()))
+
+
+def _read(line: str, counted: int) -> tuple[str, str, int]:
+    """The line's kind, its words, and how far lists and headings have counted. A number out of turn is a figure."""
+    ordinal = _ORDINAL.match(line)
+    if ordinal and int(ordinal["place"]) > counted + (0 if ordinal["part"] else _MAX_STEP):
+        ordinal = None
+    match = _START.match(line)
+    if not match or (match["number"] and not ordinal):
+        return "text", line, counted
+    kind = f"@{match['directive']}" if match["directive"] else "@note" if match["note"] else str(match.lastgroup)
+    if not ordinal:
+        return kind, line[match.end() :].strip(), counted
+    return kind, line[max(match.end(), ordinal.end()) :].strip(), max(counted, int(ordinal["place"]))
