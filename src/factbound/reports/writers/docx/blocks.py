@@ -95,7 +95,7 @@ class Composer:
             replace(title, height=title.height + _RULE_ABOVE),
             *self._cited(item.figures),
             replace(code, height=code.height + _RULE_ABOVE),
-            self._details({"source": item.source, "checks": item.checks}),
+            self._details({"checks": item.checks, "source": item.source}),
         ]
 
     def _cited(self, cited: tuple[tuple[str, str], ...]) -> list[Piece]:
@@ -170,7 +170,7 @@ class Composer:
         if not rows:
             return []
         width = self._page.width / len(rows[0])
-        size = tile_type(block, width - 2 * TILE_SIDE, STYLES["TileValue"].size)
+        size = tile_type(block, (width - 2 * TILE_SIDE) / self._page.font_width, STYLES["TileValue"].size)
         xml = "".join(tables.row([self._tile(figure, width, size) for figure in row]) for row in rows)
         height = sum(max(_tile_height(figure, width - 2 * TILE_SIDE) for figure in row) for row in rows)
         return [Piece(f"{tables.opening('Tiles', [width] * len(rows[0]))}{xml}</w:tbl>", height), _TABLE_END]

@@ -16,6 +16,8 @@ class Page:
 
     width: float
     height: float
+    font_width: float = 1
+    """How much wider than ours the font may run."""
 
 
 A4 = Page(470, 716)

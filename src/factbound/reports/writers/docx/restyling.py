@@ -10,6 +10,7 @@ from factbound.reports.writers.docx.template import elements, setting
 # Quotation marks in text are escaped, so these match only markup.
 _STYLE_USE = re.compile(r'(<w:(?:pStyle|rStyle|tblStyle|basedOn|next) w:val="|w:styleId=")([^"]*)')
 _OWN_COLOURS = re.compile(f'"(?:{palette.NAVY}|{palette.ACCENT})"')
+_PLAIN_INK = ("lead", "evidence title")
 _RUNNING_TEXT = ("body text", "list bullet", "list number", "action")
 
 
@@ -41,7 +42,7 @@ class Restyling:
         (root,) = elements(self._theirs, "styles")
         for style in elements(self._adapted(self._ours), "style"):
             if _name(style) not in self._named:
-                root.appendChild(_inheriting(style) if _name(style) in _RUNNING_TEXT else style)
+                root.appendChild(_inheriting(style))
         for language in (found for defaults in elements(root, "docDefaults") for found in elements(defaults, "lang")):
             language.setAttributeNS(WORD, "w:val", locale)
         return self._theirs.toxml("utf-8")
@@ -69,6 +70,10 @@ def _identity(style: minidom.Element) -> str:
 
 def _inheriting(style: minidom.Element) -> minidom.Element:
     """Running text takes the size, colour and line spacing of the company's Normal style."""
+    for colour in elements(style, "color") if _name(style) in _PLAIN_INK else ():
+        colour.setAttribute("w:val", "auto")
+    if _name(style) not in _RUNNING_TEXT:
+        return style
     for properties in elements(style, "rPr"):
         style.removeChild(properties)
     for spacing in elements(style, "spacing"):

@@ -14,6 +14,7 @@ from factbound.reports.writers.package import Package, links_part
 
 _LARGEST = 100 * 2**20
 _SMALLEST_PAGE = 250
+_WIDEST_FONT = 1.35
 _SET_UP = ("pgSz", "pgMar", "pgBorders", "pgNumType", "titlePg")
 _SWITCHES = ("mirrorMargins", "evenAndOddHeaders")
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, ExpatError, LookupError, ValueError, RuntimeError, EOFError)
@@ -156,4 +157,5 @@ def _page(section: minidom.Element) -> Page:
     return Page(
         points("pgSz", "w") - points("pgMar", "left", "right", "gutter"),
         points("pgSz", "h") - points("pgMar", "top", "bottom"),
+        _WIDEST_FONT,
     )

@@ -106,7 +106,7 @@ class Composer:
         return {"file": name, "width": width, "alt": text.printable(alt_text)}
 
     def _evidence(self, item: Evidence) -> Data:
-        details = {"source": item.source, "checks": item.checks}
+        details = {"checks": item.checks, "source": item.source}
         return {
             "number": item.number,
             "description": plain_line(item.description),

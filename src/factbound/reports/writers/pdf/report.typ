@@ -18,14 +18,14 @@
 
 // The Korean font has one weight, so its bold is an outline.
 #let bold(body) = {
-  show regex("[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]+"): it => context text(stroke: text.fill + 0.032em, it)
+  show regex("[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]+"): it => context text(stroke: text.fill + 0.026em, it)
   text(weight: 600, body)
 }
 
 #let evidence-label(number) = label("evidence-" + str(number))
 
 #let run(it) = if "mark" in it {
-  let raised = text(6.5pt, muted, weight: 400, baseline: -0.55em, it.text)
+  let raised = context text(6.5pt, muted, weight: 400, baseline: -0.34 * text.size, it.text)
   [#sym.wj#link(evidence-label(it.mark), raised)<mark>]
 } else {
   let body = if it.bold { bold(it.text) } else { it.text }

@@ -22,7 +22,7 @@ from factbound.reports.writers.package import Package
 from factbound.reports.writers.pptx import layouts
 from factbound.reports.writers.pptx.exhibits import Exhibit, add_exhibit
 from factbound.reports.writers.pptx.layouts import ACTIONS, ANSWER, FINDING, FOOTER, TEXT, TILES
-from factbound.reports.writers.pptx.points import Point, fitting, points
+from factbound.reports.writers.pptx.points import Point, fitting, points, type_size
 from factbound.reports.writers.pptx.shapes import page_number, text_body
 from factbound.reports.writers.pptx.slide import Slide
 
@@ -69,8 +69,9 @@ class Deck:
         beside = len(fitting([*actions], right)) == len(actions) > 0
         left = replace(ANSWER.box, top=top, right=ANSWER.box.right if beside else right.right)
         shown = fitting(answer, left)
-        slide.write_points(ANSWER, shown, left)
-        slide.write_points(ACTIONS, actions * beside, right)
+        size = min(type_size(shown, left, ANSWER.size), type_size(actions * beside, right, ACTIONS.size))
+        slide.write_points(ANSWER, shown, left, size)
+        slide.write_points(ACTIONS, actions * beside, right, size)
         self._close(slide, [title, *(figure.value for figure in figures), *(p.line for p in shown + actions * beside)])
         self._text_slides(title, answer, continued=True)
         if not beside:

@@ -6,7 +6,7 @@ from factbound.catalogue import say
 from factbound.reports.document import Chart, Picture, Span, Table, plain
 from factbound.reports.writers import palette
 from factbound.reports.writers.charts.drawingml import fill
-from factbound.reports.writers.charts.geometry import Box
+from factbound.reports.writers.charts.geometry import Box, Layout
 from factbound.reports.writers.charts.layout import lay_out
 from factbound.reports.writers.charts.native import add_chart_part, chart_graphic
 from factbound.reports.writers.columns import Columns, fit_columns
@@ -19,7 +19,9 @@ Exhibit = Chart | Table | Picture
 _ROOM = EXHIBIT.box
 _ZOOMS = (4 / 3, 11 / 9, 10 / 9, 1, 8 / 9, 7 / 9, 2 / 3, 5 / 9)
 _MOST_STRETCH = 1.6
-_TABLE_TYPE, _CELL_TOP = 13.0, 4.0
+# Fewer than this would leave most of a slide empty, so they stand upright.
+_FEWEST_FLAT_BARS = 5
+_TABLE_TYPE, _CELL_TOP, _TALLEST_ROW = 14.0, 3.5, 36.0
 
 
 def add_exhibit(slide: Slide, exhibit: Exhibit) -> str:
@@ -40,11 +42,21 @@ def _sized(width: float, height: float) -> Box:
     return replace(_ROOM, right=_ROOM.left + width, bottom=_ROOM.top + height)
 
 
-def _add_chart(slide: Slide, chart: Chart) -> None:
+def _largest_layout(chart: Chart, lang: str) -> tuple[float, Layout]:
+    """The largest zoom at which the chart fits, and gives up none of the labels that it has on a page."""
+    natural = lay_out(chart, _ROOM.width, lang)
     for zoom in _ZOOMS:
-        layout = lay_out(chart, _ROOM.width / zoom, slide.lang)
-        if layout.height * zoom <= _ROOM.height:
+        layout = lay_out(chart, _ROOM.width / zoom, lang)
+        alike = (layout.axis.shown, layout.horizontal) == (natural.axis.shown, natural.horizontal)
+        if layout.height * zoom <= _ROOM.height and (alike or zoom < 1):
             break
+    return zoom, layout
+
+
+def _add_chart(slide: Slide, chart: Chart) -> None:
+    if chart.kind == "bar" and len(chart.categories) < _FEWEST_FLAT_BARS:
+        chart = replace(chart, kind="column")
+    zoom, layout = _largest_layout(chart, slide.lang)
     layout = layout.stretched(min(_ROOM.height / zoom, layout.height * _MOST_STRETCH))
     link = slide.link("chart", add_chart_part(slide.package, "ppt", slide.number, layout, zoom))
     slide.tree.graphic(EXHIBIT, "chart", _sized(_ROOM.width, layout.height * zoom), chart.alt_text, chart_graphic(link))
@@ -56,6 +68,7 @@ def _add_table(slide: Slide, table: Table) -> str:
     used = 0.0
     for index, cells in enumerate((table.headers, *table.rows)):
         height = columns.lines(cells) * columns.size * LINE_SPACING + 2 * _CELL_TOP
+        height = max(height, min(_TALLEST_ROW, _ROOM.height // (len(table.rows) + 2)))
         if rows and used + height > _ROOM.height:
             break
         content = "".join(_cell(table, index, column, columns, slide.locale) for column in range(len(cells)))

@@ -40,8 +40,8 @@ class Slide:
             size = type_size([Point(line)], place.box, place.size)
             self.tree.placeholder(place, text_body(paragraph(line, self.locale, size * (size < place.size))))
 
-    def write_points(self, place: Placeholder, points: list[Point], box: Box | None = None) -> None:
-        size = type_size(points, box or place.box, place.size)
+    def write_points(self, place: Placeholder, points: list[Point], box: Box | None = None, size: float = 0) -> None:
+        size = size or type_size(points, place.box, place.size)
         paragraphs = ""
         for point in points:
             properties = layouts.point_properties(size, point.bullet, point.number, point.first_number)

@@ -15,7 +15,7 @@ _HEADING = Look(colour=palette.NAVY, bold=True, size=12)
 _ASIDE = Look(colour=palette.MUTED)
 _HEADER = Look(colour=palette.WHITE, bold=True, fill=palette.NAVY, wrap=True)
 _WRAPPED = Look(wrap=True)
-_LINK = Look(colour=palette.ACCENT, align="right")
+_LINK = Look(colour=palette.ACCENT)
 _INDEX_WIDTHS = {"citation": 9, "fact": 26, "description": 52, "value": 18, "formula": 80, "source": 32, "checks": 24}
 _POINTS_PER_CHARACTER, _LINE, _MOST_LINES = 5.2, 15, 12
 _NARROWEST, _WIDEST = 16, 44
@@ -54,7 +54,8 @@ def _wrapped(words: str) -> Cell:
 
 def _value_or_link(item: Calculation, place: str, lang: str) -> Cell:
     if len(item.rows) == len(item.headers) == 1:
-        return _column([item.rows[0][0]], item.percent[0])[0]
+        (cell,) = _column(item.rows[0], item.percent[0])
+        return replace(cell, look=replace(cell.look, align="left"))
     return Cell(say(lang, "writers.see_values"), _LINK, place) if item.rows else Cell(None)
 
 
