@@ -37,6 +37,14 @@ def test_too_much_data_is_refused_packed_or_not(write, open_files, monkeypatch, 
         open_files(tmp_path / "t.xlsx")
 
 
+def test_a_sheet_with_a_cell_in_its_far_corner_is_refused(tmp_path, open_files):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="100 million cells"):
+        open_files(tmp_path / "t.xlsx")
+
+
 def test_the_memory_limit_comes_from_the_option_or_the_environment(read, monkeypatch):
     hungry = "SELECT len(list(range)) FROM range(20000000)"
     with pytest.raises(FormulaError, match="memory"):
@@ -75,6 +83,11 @@ def test_large_parquet_is_read_where_it_lies_and_cannot_be_written(large_parquet
     assert file.read_bytes() == before
 
 
+def test_several_files_can_be_read_in_place(large_parquet, open_files, tmp_path):
+    other = large_parquet("'Rice'").rename(tmp_path / "it's [1].parquet")
+    assert open_files(other, large_parquet()).query("SELECT count(*) FROM it_s_1, t").rows == [(9,)]
+
+
 def test_a_change_to_a_file_read_in_place_shows(large_parquet, open_files):
     dataset = open_files(large_parquet())
     stored = {"t": dataset.profile.tables[0].digest}
@@ -89,7 +102,7 @@ def test_a_change_to_a_file_read_in_place_shows(large_parquet, open_files):
 def test_a_script_is_told_why_it_cannot_read_a_file_in_place(large_parquet, open_files):
     database = open_files(large_parquet()).database
     with duckdb.connect(database, read_only=True) as con, pytest.raises(duckdb.Error, match="too large for scripts"):
-        con.execute("FROM t")
+        con.execute("SET enable_external_access = false").execute("FROM t")
 
 
 @pytest.mark.parametrize("label", ["'ann@example.com'", "if(range = 0, 'TEA', 'Tea')"])

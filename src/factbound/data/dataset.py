@@ -1,5 +1,6 @@
 """The tables of one run, open for untrusted queries."""
 
+import glob
 import re
 import tempfile
 import uuid
@@ -97,9 +98,10 @@ def _locked_engine(database: Path, profile: Profile) -> Connection:
     # Attached, not opened: connections that open one file share one engine, and so its settings and their lock.
     con = connect(spill=Path(tempfile.gettempdir(), f"factbound-{uuid.uuid4().hex}"))
     con.execute(f"ATTACH {literal(database)} AS {_CATALOG} (READ_ONLY)")
+    in_place = [table.in_place for table in profile.tables if table.in_place]
     settings = (
         # The engine would let COPY write to these files too. The guard, which admits only a SELECT, prevents that.
-        f"allowed_paths = [{literals(table.in_place for table in profile.tables if table.in_place)}]",
+        f"allowed_paths = [{literals([*in_place, *map(glob.escape, in_place)])}]",
         f"memory_limit = '{memory_limit(profile.memory_limit) or MAX_MEMORY}'",
         f"max_temp_directory_size = '{MAX_SPILL}'",
         f"max_execution_time = {round(MAX_SECONDS * 1000)}",

@@ -18,7 +18,8 @@ def encoding_of(file: Path) -> str:
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    best = from_bytes(sample, cp_isolation=_ENCODINGS).best()
+    # A table repeats a few words among much punctuation, which the default threshold would reject as noise.
+    best = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if best is None:
         raise InputError(f"{file.name} is not text in a known encoding. Save it as UTF-8.")
     return best.encoding

@@ -1,5 +1,7 @@
 """Parquet. A large file is read where it lies."""
 
+from pathlib import Path
+
 import duckdb
 
 from factbound.data import limits
@@ -7,6 +9,8 @@ from factbound.data.formats.typed import read_typed
 from factbound.data.sql import column_types, literal, only_file
 from factbound.data.staging import Origin, Staged, Workspace
 from factbound.errors import InputError
+
+_ALLOWED = "current_setting('allowed_paths')"
 
 
 def read_parquet(work: Workspace, origin: Origin) -> list[Staged]:
@@ -21,8 +25,9 @@ def read_parquet(work: Workspace, origin: Origin) -> list[Staged]:
 
 
 def _where_allowed(work: Workspace, origin: Origin) -> str:
-    """The file's path for an engine that has been allowed files, and an explanation for one that has not."""
+    """The file's path for an engine that has been allowed it, and an explanation for one that has not."""
     file = origin.file.resolve()
-    work.con.execute(f"SET GLOBAL allowed_paths = [{literal(file)}]")
+    work.con.execute(f"SET GLOBAL allowed_paths = list_append({_ALLOWED}, {literal(file)})")
     refusal = literal(f"{origin} is too large for scripts to read. Aggregate it in a SQL fact, and read that fact.")
-    return f"if(len(current_setting('allowed_paths')) > 0, {only_file(file)}, error({refusal}))"
+    is_allowed = f"contains(array_to_string({_ALLOWED}, ''), {literal(Path(file.name))})"
+    return f"if({is_allowed}, {only_file(file)}, error({refusal}))"

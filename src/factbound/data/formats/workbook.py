@@ -96,12 +96,18 @@ def _sheets(origin: Origin) -> dict[str, tuple[Rows, list[Note]]]:
             for name in workbook.sheet_names:
                 try:
                     sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+                    merged = sheet.merged_cell_ranges or []
                 except MergedCellsNotSupported:
-                    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                    sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
                 limits.check_columns(origin, sheet.end[1] + 1 if sheet.end else 0)
                 if cells := sheet.to_python(skip_empty_area=False):
-                    sheets[name] = cells, _fill_merged(cells, sheet.merged_cell_ranges or [])
+                    sheets[name] = cells, _fill_merged(cells, merged)
     except CalamineError as error:
+        if "Cell limit" in str(error):
+            raise InputError(
+                f"A sheet of {origin} spans over 100 million cells. Clear any stray cells far from its table, "
+                "or save it as CSV."
+            ) from error
         raise InputError(
             f"{origin} is damaged, has a password or is not a workbook. Open it and save it again, without a password."
         ) from error
