@@ -38,7 +38,7 @@ def test_the_report_takes_styles_header_footer_and_page():
     data = write(report("en"), "docx", company_file(margin=110))
     word = docx.Document(io.BytesIO(data))
     (page,) = word.sections
-    assert str(word.styles["Heading 1"].font.color.rgb) == str(word.styles["Lead"].font.color.rgb) == "990022"
+    assert str(word.styles["Heading 1"].font.color.rgb) == str(word.styles["Key Figure"].font.color.rgb) == "990022"
     assert [part.blob for part in page.header.part.related_parts.values()] == [LOGO]
     assert footer_of(io.BytesIO(data)) == "Acme confidential"
     assert "Sample text" not in [paragraph.text for paragraph in word.paragraphs]

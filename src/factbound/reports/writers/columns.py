@@ -7,6 +7,7 @@ from factbound.reports.writers import text
 
 MARGIN = 5.0
 _TIGHT_MARGIN = 2.0
+_SMALLEST_TYPE = 6.0
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Columns:
 def fit_columns(table: Table, room: float, largest: float) -> Columns:
     """Widths that fill the room, and the largest type at which no number or word has to break."""
     size, margin = largest, MARGIN
-    while sum(least := _needs(table, size, margin, room / 4, wrapped=True)) > room and size > largest * 2 / 3:
+    while sum(least := _needs(table, size, margin, room / 4, wrapped=True)) > room and size > _SMALLEST_TYPE:
         size, margin = size - 0.5, _TIGHT_MARGIN
     most = _needs(table, size, margin, room, wrapped=False)
     if sum(least) > room:

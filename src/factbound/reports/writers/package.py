@@ -23,6 +23,11 @@ def links_part(source: str) -> str:
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
+def linked_part(source: str, target: str) -> str:
+    """The name of the part that a relationship's target stands for."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(source), target)).lstrip("/")
+
+
 class Package:
     def __init__(self) -> None:
         self._parts: dict[str, tuple[str, str | bytes]] = {}

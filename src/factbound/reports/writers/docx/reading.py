@@ -1,7 +1,6 @@
 """What a Word file says now, after Word, LibreOffice or a script has saved it: its figures, tables and charts."""
 
 import io
-import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from xml.etree.ElementTree import Element
 from factbound.errors import InputError
 from factbound.reports.writers.docx import figures
 from factbound.reports.writers.docx.markup import MAIN_PART, WORD
-from factbound.reports.writers.package import DRAWING, RELATIONSHIPS, links_part
+from factbound.reports.writers.package import DRAWING, RELATIONSHIPS, linked_part, links_part
 
 _W, _C, _A = f"{{{WORD}}}", f"{{{DRAWING}/chart}}", f"{{{DRAWING}/main}}"
 _CHARACTERS = {f"{_W}br": "\n", f"{_W}tab": "\t", f"{_W}noBreakHyphen": "-"}
@@ -120,11 +119,9 @@ def _table(caption: str, table: Element) -> Exhibit:
 
 
 def _linked(archive: zipfile.ZipFile, reference: Element) -> Element:
-    targets = {
-        link.get("Id"): link.get("Target", "") for link in ElementTree.fromstring(archive.read(links_part(MAIN_PART)))
-    }
-    path = posixpath.join("/", posixpath.dirname(MAIN_PART), targets[reference.get(f"{{{RELATIONSHIPS}}}id")])
-    return ElementTree.fromstring(archive.read(posixpath.normpath(path).lstrip("/")))
+    links = ElementTree.fromstring(archive.read(links_part(MAIN_PART)))
+    (target,) = (link.get("Target", "") for link in links if link.get("Id") == reference.get(f"{{{RELATIONSHIPS}}}id"))
+    return ElementTree.fromstring(archive.read(linked_part(MAIN_PART, target)))
 
 
 def _chart(caption: str, space: Element) -> Exhibit:

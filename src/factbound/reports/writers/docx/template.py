@@ -10,7 +10,7 @@ from xml.parsers.expat import ExpatError
 
 from factbound.errors import InputError
 from factbound.reports.writers.docx.markup import MAIN_PART, WORD, Page
-from factbound.reports.writers.package import Package, links_part
+from factbound.reports.writers.package import Package, linked_part, links_part
 
 _LARGEST = 100 * 2**20
 _SMALLEST_PAGE = 250
@@ -87,7 +87,7 @@ class Template:
         if links_part(source) in self._files:
             for node in self._parse(links_part(source)).getElementsByTagNameNS("*", "Relationship"):
                 target, external = node.getAttribute("Target"), node.getAttribute("TargetMode") == "External"
-                path = posixpath.normpath(posixpath.join("/", posixpath.dirname(source), target)).lstrip("/")
+                path = linked_part(source, target)
                 links[node.getAttribute("Id")] = _Link(
                     node.getAttribute("Type"), target if external else path, external
                 )

@@ -1,5 +1,7 @@
 """A document as a Word file."""
 
+from collections.abc import Callable
+
 from factbound.catalogue import say
 from factbound.reports.document import Document, plain
 from factbound.reports.writers.docx import figures, markup, styles
@@ -22,18 +24,9 @@ def write(document: Document, company_file: bytes | None = None) -> bytes:
     package, page = Package(), template.page if template else A4
     composer = Composer(package, document.lang, page)
     body = "".join(piece.xml for piece in _pieces(document, composer, page))
-    locale = say(document.lang, "writers.locale")
-    style_sheet, lists = styles.styles_xml(locale), styles.numbering_xml(composer.numbered_lists)
     footer = "" if template and template.has_footer else _footer(plain(document.title), page)
-    if template:
-        restyling = Restyling(style_sheet, template.styles)
-        body, footer = restyling.renamed(body), restyling.renamed(footer)
-        _add_part(package, "styles", restyling.styles(locale))
-        _add_part(package, "numbering", restyling.numbering(lists, template.part("numbering")))
-        template.copy_links(package, "numbering", "word/numbering.xml")
-    else:
-        _add_part(package, "styles", style_sheet)
-        _add_part(package, "numbering", lists)
+    renamed = _add_styles(package, say(document.lang, "writers.locale"), composer.numbered_lists, template)
+    body, footer = renamed(body), renamed(footer)
     section = footer and f'<w:footerReference w:type="default" r:id="{_add_part(package, "footer", footer)}"/>'
     _add_body(package, body, section + (template.section(package) if template else _set_up()))
     _add_part(package, "settings", _settings(template.switches if template else ""))
@@ -64,6 +57,20 @@ def _arranged(front: list[Piece], listing: list[Piece], rest: list[Piece], page:
     if sum(piece.height for piece in front + listing) < page.height - _SPARE_ON_PAGE_ONE:
         return without_gaps(front + listing + from_new_page(rest), page)
     return without_gaps(front + from_new_page(listing) + rest, page)
+
+
+def _add_styles(package: Package, locale: str, lists: int, template: Template | None) -> Callable[[str], str]:
+    """Returns what gives our markup the ids of the styles as they were added."""
+    style_sheet, numbering = styles.styles_xml(locale), styles.numbering_xml(lists)
+    if template is None:
+        _add_part(package, "styles", style_sheet)
+        _add_part(package, "numbering", numbering)
+        return lambda xml: xml
+    restyling = Restyling(style_sheet, template.styles)
+    _add_part(package, "styles", restyling.styles(locale))
+    _add_part(package, "numbering", restyling.numbering(numbering, template.part("numbering")))
+    template.copy_links(package, "numbering", "word/numbering.xml")
+    return restyling.renamed
 
 
 def _add_body(package: Package, body: str, section: str) -> None:
