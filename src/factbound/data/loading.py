@@ -128,6 +128,8 @@ def _publish(work: Workspace, tables: dict[str, Staged], key: bytes | None) -> l
         replacements = Replacements(work, tables, kinds, key)
         replacements.save_real_values(work.scratch / VALUES_FILE)
         tables = {name: _hidden(work, name, staged, replacements, kinds[name]) for name, staged in tables.items()}
+    # Vacuuming would write every table a second time, only to even out its blocks.
+    work.con.execute("SET max_vacuum_tasks = 0")
     work.con.execute(f"ATTACH {literal(work.scratch / DATABASE.name)} AS {CATALOG} (RECOVERY_MODE no_wal_writes)")
     stored = [store(work, name, staged, list(kinds[name])) for name, staged in tables.items()]
     stored += _long_forms(work, tables, kinds)
