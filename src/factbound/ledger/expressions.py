@@ -36,13 +36,27 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
+def _p_counts(*pairs: tuple[float, float]) -> float:
+    """A likelihood-ratio test of seen against expected counts, which holds for rare events where a t test does not."""
+    halves = (due - seen + (seen * math.log(seen / due) if seen > 0 else 0) for seen, due in pairs if due > 0)
+    return math.erfc(math.sqrt(max(sum(halves), 0)))
+
+
+def _p_rates(hits: float, n: float, all_hits: float, all_n: float) -> float:
+    """Whether some of the rows have another rate than the rest."""
+    rate, sides = all_hits / all_n, ((hits, n), (all_hits - hits, all_n - n))
+    return _p_counts(*((k, m * rate) for k, m in sides), *((m - k, m * (1 - rate)) for k, m in sides))
+
+
 _AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {"sum": sum, "min": min, "max": max, "mean": statistics.fmean}
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
+FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "sqrt": math.sqrt,
     "log": math.log,
     "exp": math.exp,
     **P_VALUES,
+    "p_count": lambda seen, due: _p_counts((seen, due)),
+    "p_rates": _p_rates,
 }
 
 
@@ -114,6 +128,6 @@ class Expression:
             pairs = zip(arguments, columns, strict=True)
             lists = [cells.values if cells else [self._evaluate(node)] for node, cells in pairs]
             return _AGGREGATES[name]([value for values in lists for value in values if value is not None])
-        if name in _FUNCTIONS:
-            return _FUNCTIONS[name](*map(self._number, arguments))
-        raise FormulaError(f"Unknown function {name}. Choose from: count, {', '.join(_AGGREGATES | _FUNCTIONS)}.")
+        if name in FUNCTIONS:
+            return FUNCTIONS[name](*map(self._number, arguments))
+        raise FormulaError(f"Unknown function {name}. Choose from: count, {', '.join(_AGGREGATES | FUNCTIONS)}.")

@@ -1,5 +1,5 @@
 """The built-in analyst: with no model, it records facts and writes a draft that cites them."""
 
-from factbound.survey.first_look import Survey, survey
+from factbound.survey.analyst import Survey, survey
 
 __all__ = ["Survey", "survey"]

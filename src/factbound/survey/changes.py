@@ -1,0 +1,186 @@
+"""The ways in which a series can change: a trend, a step to a new level, or a spike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from factbound.ledger import Cell, Fact
+from factbound.survey import significance
+from factbound.survey.cycles import CYCLES, repeating
+from factbound.survey.fields import sql_value
+from factbound.survey.screening import (
+    Codes,
+    Floats,
+    added_by,
+    centred,
+    coded,
+    levels,
+    p_count,
+    p_f,
+    p_rates,
+    p_t,
+    serial,
+)
+from factbound.survey.series import Points, Series
+from factbound.survey.study import Finding
+from factbound.survey.timeline import DAYS, Grain, floor, moment, truncated
+
+MIN_POINTS = 6
+_SPLITS_THAT_COUNT = 20
+"""Neighbouring splits give nearly the same test, so a scan of all of them is worth about this many."""
+_NEIGHBOURHOOD: dict[Grain, Grain] = {"hour": "day", "day": "month", "week": "quarter", "month": "year"}
+
+Strata = tuple[str, Codes]
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    x: str
+    """What the series is regressed on, as SQL over its periods."""
+    strata: str
+    pooled: bool
+    t: float
+    p: float
+    """Allows for the choice of the moment."""
+    choices: int = 1
+    at: float = 0
+
+    def test(self, series: Fact) -> str:
+        rows = f"SELECT {series.id}.*, period AS place, {self.x} AS x, {self.strata} AS s FROM {series.id}"
+        return significance.serial(rows, self.pooled)
+
+
+def fit(
+    series: Series, points: Points, kind: str, x: tuple[str, Floats], strata: Strata, choices: int = 1, at: float = 0
+) -> Change:
+    pooled = _is_poolable(points, x[1], strata[1])
+    t, df = serial(x[1], points.y, points.w, strata[1], points.pool if pooled else (0, 0))
+    p, inside = p_t(t, df), x[1] == 1
+    if series.metric.kind == "flag" and kind != "trend" and not series.member:
+        p = max(p, p_rates(points.top[inside].sum(), points.w[inside].sum(), points.top.sum(), points.w.sum()))
+    elif series.metric.kind == "count" and kind == "spike":
+        p = max(p, p_count(points.top[inside].sum(), points.top[~inside].mean()))
+    return Change(kind, x[0], strata[0], pooled, t, p * choices, choices, at)
+
+
+def _is_poolable(points: Points, x: Floats, strata: Codes) -> bool:
+    """Rows count as independent if, once the change is taken out, periods vary no more than their rows imply."""
+    (noise, spare), df = points.pool, len(x) - levels(strata) - 1
+    if spare < 5 or noise <= 0 or df < 1:
+        return False
+    u, v = (np.sqrt(points.w) * centred(values, strata, points.w) for values in (x, points.y))
+    left = max(float(v @ v - (u @ v) ** 2 / max(float(u @ u), 1e-12)), 0)
+    return bool(0.1 < p_f(left / df / (noise / spare), df, spare) < 0.99)
+
+
+def seasonal_strata(series: Series, points: Points) -> Strata:
+    """Like is compared with like: Mondays with Mondays, if weekdays differ."""
+    for cycle in CYCLES:
+        if repeating(cycle, series.grain, series.timeline):
+            codes = coded(cycle.of(points.periods))
+            flat = points.y - np.polyval(
+                np.polyfit(points.periods - points.periods[0], points.y, 1), points.periods - points.periods[0]
+            )
+            if added_by(flat, codes)[1] < 0.001:
+                return cycle.sql("period"), codes
+    return "1", np.zeros(len(points.y), dtype=np.int64)
+
+
+def lasting(series: Series) -> Iterator[Change]:
+    points = series.points
+    if len(points.y) < MIN_POINTS or np.ptp(points.y) < 1e-9:
+        return
+    strata = seasonal_strata(series, points)
+    yield fit(series, points, "trend", ("epoch(period) / 86400", points.periods), strata)
+    gaps, below = centred(points.y, strata[1], points.w) * points.w, np.cumsum(points.w)[:-1]
+    strength = np.cumsum(gaps)[:-1] ** 2 / (below * (points.w.sum() - below))
+    margin = 2 if len(points.y) > 12 else 1
+    at = float(points.periods[margin + 1 + int(strength[margin:-margin].argmax())])
+    x = (f"CASE WHEN period >= {moment(at)} THEN 1 ELSE 0 END", (points.periods >= at).astype(float))
+    yield fit(series, points, "shift", x, strata, min(len(strength) - 2 * margin, _SPLITS_THAT_COUNT), at)
+
+
+def spike(series: Series) -> Change | None:
+    points = series.points
+    if len(points.y) < MIN_POINTS or np.ptp(points.y) < 1e-9:
+        return None
+    options = [seasonal_strata(series, points)]
+    if wider := _NEIGHBOURHOOD.get(series.grain):
+        blocks = coded(floor(points.periods, wider))
+        options += [(truncated("period", wider), blocks)] * bool(added_by(points.y, blocks)[1] < 0.001)
+    strata = min(options, key=lambda option: float(np.sum(points.w * centred(points.y, option[1], points.w) ** 2)))
+    sizes = np.sqrt(points.w) * centred(points.y, strata[1], points.w)
+    peak = int(np.abs(sizes).argmax())
+    if not _stands_alone(series, sizes, peak):
+        return None
+    at = float(points.periods[peak])
+    x = (f"CASE WHEN period = {moment(at)} THEN 1 ELSE 0 END", (points.periods == at).astype(float))
+    return fit(series, points, "spike", x, strata, len(sizes), at)
+
+
+def _stands_alone(series: Series, sizes: Floats, peak: int) -> bool:
+    """Long tails, an incomplete end and a single odd row all look like spikes to a t test."""
+    points = series.points
+    others = np.sort(np.abs(np.delete(sizes, peak)))[::-1]
+    if abs(sizes[peak]) < 1.5 * others[min(3, len(others) // 10)] or (sizes[peak] < 0 and peak in (0, len(sizes) - 1)):
+        return False
+    if series.metric.kind == "count":
+        return bool(sizes[peak] > 0 or not series.timeline.gaps.any())
+    if points.w[peak] < 3 and not series.timeline.is_regular and not series.member:
+        return False
+    raw = points.top / np.where(points.bottom == 0, np.nan, points.bottom)
+    return bool(sizes[peak] > 0 or np.nanmedian(raw) - raw[peak] > 2.5 * np.nanstd(np.delete(raw, peak)))
+
+
+def confirmed(series: Series, change: Change, stem: str, penalty: float, name: Cell = None) -> Finding:
+    """Records the series, the test and the levels before and after. `name` is the group that it follows, if any."""
+    study, metric = series.study, series.metric
+    notes, values = study.notes, series.record(f"{stem}_series")
+    test = study.test(stem, change.test(values))
+    p = study.p_value(stem, significance.p_slope(test.id), penalty * change.choices)
+    units = dict.fromkeys(("before", "after", "rest_before", "rest_after"), metric.unit) | {"change": "%"}
+    units |= dict.fromkeys(("start", "early_end", "since", "until"), series.date_unit)
+    about = notes.say(f"about.{change.kind}", measure=series.label)
+    summary = notes.record(stem, about, _summary(series, change, values, name), units | {"name": "id"})
+    f, up = summary.id, f"{summary.id}.after > {summary.id}.before"
+    holds = f"{p.id} < {significance.ALPHA} and {test.id}.t * ({f}.after - {f}.before) > 0"
+    scale = f"abs({f}.after - {f}.before) > 0.1 * abs({f}.before)"
+    holds += f" and {scale if series.is_total else metric.differs(f'{f}.after', f'{f}.before')}"
+    if change.kind == "spike" and series.is_total:
+        holds += f" and abs({f}.change) > 0.25"
+    period = notes.say(f"grain.{series.grain}")
+    words = study.words(measure=series.label, period=period) | {"f": f, "up": up}
+    words["at"] = notes.say(f"at.{series.grain}", date=f"{{{f}.since}}")
+    chart = f"line {values.id}: period, value" + ", rest" * bool(series.member)
+    chart += f"; mark period={np.datetime64(int(change.at), 'D')}" * (change.kind != "trend" and series.grain != "hour")
+    return Finding(change.kind, words, [summary, values], chart, holds, p, direction=change.t)
+
+
+def _summary(series: Series, change: Change, values: Fact, name: Cell) -> str:
+    rows = f"SELECT {values.id}.*, {change.x} AS side FROM {values.id}"
+    if change.kind == "trend":
+        length = _end_length(series)
+        side = f"CASE WHEN row_number() OVER (ORDER BY period) <= {length} THEN 0 "
+        side += f"WHEN row_number() OVER (ORDER BY period DESC) <= {length} THEN 1 END"
+        rows = f"SELECT {values.id}.*, {side} AS side FROM {values.id}"
+
+    def level(side: int, whose: str = "") -> str:
+        top, bottom = (f"sum(CASE WHEN side = {side} THEN {whose}{part} END)" for part in ("top", "bottom"))
+        return f"{top} / nullif({bottom}, 0)"
+
+    columns = {} if name is None else {"name": sql_value(name)}
+    columns |= {"since": "min(CASE WHEN side = 1 THEN period END)", "before": level(0), "after": level(1)}
+    columns["change"] = f"({level(1)} - {level(0)}) / nullif(abs({level(0)}), 0)"
+    if change.kind == "trend":
+        columns |= {"start": "min(period)", "early_end": "max(CASE WHEN side = 0 THEN period END)"}
+    if series.member:
+        columns |= {"rest_before": level(0, "rest_"), "rest_after": level(1, "rest_")}
+    return f"WITH sides AS ({rows})\nSELECT {', '.join(f'{sql} AS {name}' for name, sql in columns.items())} FROM sides"
+
+
+def _end_length(series: Series) -> int:
+    """How many periods stand for each end of a trend: about a quarter of them, in whole years if there are several."""
+    count, in_a_year = len(series.points.y), max(round(DAYS["year"] / DAYS[series.grain]), 1)
+    return in_a_year * max(count // (5 * in_a_year), 1) if count >= 3 * in_a_year else max(count // 4, 2)

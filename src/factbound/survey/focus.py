@@ -1,0 +1,50 @@
+"""The one place that decides what a table is about: its main measure and date, its metrics, names and fiscal year."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from factbound.survey import hints
+from factbound.survey.columns import Columns
+from factbound.survey.derived import with_derived
+from factbound.survey.fields import Date, Field, Group, Metric
+from factbound.survey.notebook import Notebook
+from factbound.survey.redundancy import distinct_groups, distinct_metrics
+
+_MAX_METRICS = 20
+_MAX_GROUPS = 16
+_REQUESTED = 0.4
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Analyses read all of this from here. A field's `label` is its display name."""
+
+    metrics: list[Metric]
+    """The most important first."""
+    measure: Metric | None
+    """The main measure."""
+    date: Date | None
+    groups: list[Group]
+    fiscal_year_start: int = 1
+    """A month."""
+
+
+def decide(columns: Columns, request: str, notes: Notebook) -> Focus:
+    # Of two dates that are as complete, the earlier is the event and the later is its end.
+    date = max(columns.dates, key=lambda d: (round(d.weight, 1), -np.nanmean(d.days)), default=None)
+    metrics = with_derived(columns.metrics, columns.dates, date, notes)
+    fields: list[Field] = [*metrics, *columns.groups]
+    for field in fields:
+        if len(field.headers) == 1 and hints.is_named_in(field.headers[0], request):
+            field.weight += _REQUESTED
+    metrics = distinct_metrics(sorted(metrics, key=lambda metric: -metric.weight)[: 2 * _MAX_METRICS])[:_MAX_METRICS]
+    groups = sorted(columns.groups, key=lambda group: -group.weight)[: 3 * _MAX_GROUPS]
+    return Focus(metrics, _main(metrics), date, distinct_groups(groups, metrics, date)[:_MAX_GROUPS])
+
+
+def _main(metrics: list[Metric]) -> Metric | None:
+    """An amount is preferred to a ratio of it, since shares and totals need something that adds up."""
+    leading = metrics[0] if metrics else None
+    part = leading.parts[0] if leading and leading.parts else None
+    return part if part in metrics else leading

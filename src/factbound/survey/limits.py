@@ -1,0 +1,106 @@
+"""What was checked and showed no difference, and what the data cannot answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from factbound.survey import significance
+from factbound.survey.comparison import Comparison
+from factbound.survey.cycles import CYCLES, turns
+from factbound.survey.fields import Group, Metric
+from factbound.survey.playbook import groups
+from factbound.survey.screening import determines
+from factbound.survey.selection import Chosen
+from factbound.survey.study import Study
+
+_MAX_METRICS = 2
+_MAX_CHECKS = (5, 3)
+_FEW_ROWS = 30
+_MAX_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Line:
+    """A bullet of the report, and the facts that it rests on."""
+
+    source: str
+    facts: tuple[str, ...] = ()
+
+
+def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
+    main = study.focus.measure
+    rates = [metric for metric in study.focus.metrics if metric.kind in ("flag", "ratio") and metric.weight > 0.6]
+    for metric, most in zip(dict.fromkeys([*filter(None, [main]), *rates]), _MAX_CHECKS, strict=False):
+        told = {item.lead.group for item in chosen if item.lead.metric is metric}
+        compared = groups.comparisons(study, metric) if study.frame.rows >= _FEW_ROWS else {}
+        flat = [
+            g
+            for g, found in compared.items()
+            if g not in told and found.found.p > 0.05 and groups.shows_no_difference(study, metric, g)
+        ]
+        checks = [
+            check
+            for group in sorted(flat, key=lambda group: "demographic" not in group.hints)[:most]
+            if (check := _check(study, metric, group))
+        ]
+        if checks:
+            words = study.words(measure=study.level_label(metric))
+            holds = " and ".join(f"{p} > {significance.ALPHA}" for _, p in checks)
+            listed = ", ".join(text for text, _ in checks)
+            yield Line(study.notes.say("flat.groups", holds=holds, listed=listed, **words), tuple(p for _, p in checks))
+
+
+def _check(study: Study, metric: Metric, group: Group) -> tuple[str, str] | None:
+    notes = study.notes
+    stem = notes.new_id("flat", metric.label, group.label)
+    test = groups.record_test(study, metric, group, Comparison(groups.comparisons(study, metric)[group].found), stem)
+    about = notes.say("about.flat", measure=study.level_label(metric), column=group.label)
+    p = notes.record(stem, about, significance.p_variance(test.id), {"value": "p"})
+    return (
+        (notes.say("flat.item", p=p.id, **study.words(column=group.label)), p.id)
+        if p.value > significance.ALPHA
+        else None
+    )
+
+
+def unanswerable(study: Study, chosen: list[Chosen], left_out: list[str]) -> Iterator[Line]:
+    notes, timeline = study.notes, study.timeline
+    yield from _inseparable(study, chosen)
+    hinted = {hint for source in study.frame.columns for hint in source.hints}
+    sells = bool(study.focus.measure and study.focus.measure.hints & {"revenue", "money"}) and (
+        "revenue" in hinted or "quantity" in hinted
+    )
+    has_entity = any(
+        "entity" in source.hints and ("code" in source.hints or source.column.personal or source.column.distinct > 60)
+        for source in study.frame.columns
+    )
+    lacking = {
+        "few_rows": study.frame.rows < _FEW_ROWS,
+        "no_measure": not study.focus.metrics,
+        "no_date": not timeline,
+        "short": bool(timeline and timeline.step != "year" and not turns(CYCLES[-1], timeline) >= 1.9),
+        "no_entity": sells and not has_entity,
+        "no_cost": sells and not hinted & {"cost", "profit"},
+        "cause": any(item.finding.p for item in chosen),
+    }
+    yield from (Line(notes.say(f"limit.{key}")) for key, applies in lacking.items() if applies)
+    if left_out:
+        yield Line(notes.say("limit.tables", tables=", ".join(map(notes.name, left_out[:_MAX_NAMED]))))
+
+
+def _inseparable(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
+    """If each product has one gender, no test can tell a product's effect from a gender's."""
+    told = [item.lead.group for item in chosen if item.lead.kind in ("difference", "payback") and item.study is study]
+    for fine in dict.fromkeys(filter(None, told)):
+        others = (group for group in study.focus.groups if group is not fine and group.codes.min() >= 0)
+        if coarse := [group for group in others if determines(fine.codes, group.codes)][:_MAX_NAMED]:
+            notes, columns = study.notes, ", ".join(group.sql for group in (fine, *coarse))
+            kinds = f"SELECT DISTINCT {fine.sql} AS name, concat_ws('|', {columns}) AS kind FROM {study.frame.source}"
+            formula = f"SELECT count(DISTINCT name) AS n, count(name) AS combinations FROM ({kinds}) AS kinds"
+            fact = notes.working(
+                notes.new_id("nested", fine.label), notes.say("about.nested", column=fine.label), formula
+            )
+            others_named = ", ".join(notes.name(group.label) for group in coarse)
+            yield Line(
+                notes.say("limit.nested", f=fact.id, others=others_named, **study.words(column=fine.label)), (fact.id,)
+            )
+            return

@@ -1,0 +1,23 @@
+"""The standard analyses. Each is a function from a study to leads: to add one, write it and list it here.
+
+An analysis that claims patterns names its share of the allowance for a false claim. The shares add up to 1.
+"""
+
+from factbound.survey.playbook import (
+    departures,
+    flaws,
+    groups,
+    payback,
+    periods,
+    relations,
+    repeats,
+    seasons,
+    shapes,
+    shares,
+    trends,
+)
+
+ANALYSES = tuple(
+    module.leads
+    for module in (payback, periods, trends, seasons, departures, groups, shares, relations, repeats, flaws, shapes)
+)

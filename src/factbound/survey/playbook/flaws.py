@@ -1,0 +1,207 @@
+"""Faults in the data itself: outliers, impossible values, repeated records, blanks and gaps. None needs a test."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from factbound.data.sql import literal, quoted
+from factbound.survey.fields import Field, Metric, rounded
+from factbound.survey.screening import spread
+from factbound.survey.study import Finding, Lead, Study
+from factbound.survey.timeline import DAYS, interval, truncated
+
+_MIN_ROWS = 20
+_RARE = 0.05
+_MANY_BLANKS = 0.05
+_MAX_BLANK_COLUMNS = 8
+_OLDEST = 120
+
+
+def leads(study: Study) -> Iterator[Lead]:
+    for find in (_values, _dates, _duplicates, _blanks, _gaps):
+        yield from find(study)
+
+
+def _counted(study: Study, wording: str, field: Field, condition: str, **names: str) -> Finding:
+    notes = study.notes
+    stem = notes.new_id(wording, field.label)
+    rows = f"sum(CASE WHEN {condition} THEN 1 ELSE 0 END)"
+    formula = f"SELECT {rows} AS n, {rows} / count(*) AS share FROM {study.frame.source}"
+    fact = notes.record(stem, notes.say(f"about.{wording}", column=field.label, **names), formula, {"share": "%"})
+    return Finding(wording, study.words(column=field.label, **names) | {"f": stem}, [fact], holds=f"{stem}.n > 0")
+
+
+def _values(study: Study) -> Iterator[Lead]:
+    sources = {(source.column.name,): source.column for source in study.frame.columns}
+    for metric in study.focus.metrics:
+        column = sources.get(metric.headers)
+        if not column or metric.kind in ("flag", "ratio") or metric.known.sum() < _MIN_ROWS:
+            continue
+        low, high = float(column.min or 0), float(column.max or 0)
+        is_negative = low < 0 and _is_never_negative(metric)
+        if is_negative:
+            confirm = partial(_counted, study, "negative", metric, f"{metric.sql} < 0")
+            yield Lead("impossible_values", [metric], 0.5 + 0.1 * metric.weight, confirm)
+        limit = _OLDEST if "age" in metric.hints else 100 if "bounded" in metric.hints else math.inf
+        if high > limit and np.nanmean(metric.values > limit) < _RARE:
+            confirm = partial(_counted, study, "too_large", metric, f"{metric.sql} > {limit}")
+            yield Lead("impossible_values", [metric], 0.5, confirm)
+        elif fences := _fences(metric, study.frame.rows):
+            outside = [f"> {fences[1]:.4g}"] * bool(high > fences[1]) + [f"< {fences[0]:.4g}"] * bool(
+                low < fences[0] and not is_negative
+            )
+            if outside:
+                confirm = partial(_outliers, study, metric, " OR ".join(f"{metric.sql} {side}" for side in outside))
+                yield Lead("outliers", [metric], 0.25 + 0.35 * metric.weight, confirm, metric, story="outliers", sign=1)
+
+
+def _is_never_negative(metric: Metric) -> bool:
+    """By its name, or because the few negative values are not the tail of a spread that reaches zero."""
+    values = metric.values[metric.known]
+    negative, positive = -values[values < 0], values[values > 0]
+    if "signed" in metric.hints or len(negative) > _RARE * len(values) or not len(positive):
+        return False
+    is_named = bool(metric.hints & {"quantity", "tally", "price", "age", "revenue", "cost"})
+    return is_named or not len(negative) or bool(np.median(negative) > np.percentile(positive, 8))
+
+
+def _fences(metric: Metric, rows: int) -> tuple[float, float] | None:
+    """Limits that a long-tailed spread of this many values would not reach by chance."""
+    values = metric.values[metric.known]
+    values = values[values != 0] if np.mean(values == 0) > 0.2 else values
+    if len(np.unique(values)) < 8:
+        return None
+    low, middle, upper, high = np.percentile(values, [2.5, 50, 90, 97.5])
+    z = math.sqrt(2 * math.log(rows)) + 1
+    tail = (
+        middle * min(upper / middle, 1e6) ** (z / 1.28)
+        if middle > 0 and low >= 0
+        else middle + 2.5 * z * (upper - middle)
+    )
+    floor = min(middle - 2 * z * spread(values), low - 3 * (middle - low))
+    return floor if np.mean(metric.values == 0) < 0.2 or floor < 0 else -math.inf, max(tail, high + 2 * (high - middle))
+
+
+def _outliers(study: Study, metric: Metric, condition: str) -> Finding:
+    notes, value = study.notes, metric.sql
+    stem = notes.new_id("outliers", metric.label)
+    odd, usual = f"CASE WHEN {condition} THEN {value} END", f"CASE WHEN NOT ({condition}) THEN {value} END"
+    formula = f"""SELECT count({odd}) AS n, CASE WHEN max({odd}) > max({usual}) THEN max({odd}) ELSE min({odd}) END AS extreme,
+  min({usual}) AS low, max({usual}) AS high, avg({value}) AS mean, avg({usual}) AS mean_without FROM {study.frame.source}"""
+    units = dict.fromkeys(("extreme", "low", "high", "mean", "mean_without"), metric.unit)
+    fact = notes.record(stem, notes.say("about.outliers", column=metric.label), formula, units)
+    bars = (
+        f"SELECT {literal(notes.say(f'step.{name}'))} AS name, {name} AS value FROM {stem}"
+        for name in ("extreme", "high", "mean_without")
+    )
+    shown = notes.record(
+        f"{stem}_bars",
+        fact.description,
+        " UNION ALL ".join(bars),
+        {"value": metric.unit},
+        {"value": metric.label},
+        "low",
+    )
+    words = study.words(column=metric.label) | {"f": stem}
+    return Finding("outliers", words, [fact, shown], f"bar {shown.id}: name, value; mark first", f"{stem}.n > 0")
+
+
+def _dates(study: Study) -> Iterator[Lead]:
+    start = study.focus.date
+    for date in study.columns.dates:
+        if date.strays:
+            yield Lead("impossible_values", [date], 0.5, partial(_counted, study, "stray", date, date.strays))
+        if start and any(
+            "duration" in m.hints and m.headers == start.headers + date.headers for m in study.focus.metrics
+        ):
+            if np.any(date.days < start.days) or study.frame.sampled < study.frame.rows:
+                confirm = partial(_counted, study, "backwards", date, f"{date.sql} < {start.sql}", other=start.label)
+                yield Lead("impossible_values", [start, date], 0.55, confirm)
+
+
+def _duplicates(study: Study) -> Iterator[Lead]:
+    """Rows of a few coarse columns coincide by chance, so copies count only where that is unlikely."""
+    table = study.frame.table
+    own = [source for source in study.frame.columns if source.table is table]
+    if table.rows < 2 or any(source.column.distinct == table.rows <= study.frame.sampled for source in own):
+        return
+    chance = table.rows**2 / 2 * math.prod(_coincidence(source.cells[:2000], source.column.distinct) for source in own)
+    if chance < 0.05 * max(1, table.rows / 1000):
+        cells = ", ".join(quoted(source.column.name) for source in own)
+        (copies,) = study.notes.ledger.dataset.query(
+            f"SELECT count(*) - count(DISTINCT hash({cells})) FROM {quoted(table.name)}"
+        ).rows[0]
+        ids = [source for source in study.columns.row_ids if "code" in source.hints]
+        fields = [Field(sql=source.sql, label="", headers=(source.column.name,)) for source in ids[:1]]
+        if copies > 20 * chance:
+            yield Lead("duplicates", fields, 0.6 if copies > 0.005 * table.rows else 0.3, partial(_copies, study))
+
+
+def _coincidence(cells: tuple[object, ...], distinct: int) -> float:
+    same = sum(count * (count - 1) for count in Counter(cells).values())
+    return max(same / max(len(cells) * (len(cells) - 1), 1), 1 / (distinct + 1))
+
+
+def _copies(study: Study) -> Finding:
+    notes, table = study.notes, quoted(study.frame.table.name)
+    stem = notes.new_id("duplicates")
+    copies = f"count(*) - (SELECT count(*) FROM (SELECT DISTINCT * FROM {table}) AS once)"
+    formula = f"WITH copies AS (SELECT {copies} AS n, count(*) AS whole FROM {table})\nSELECT n, n / whole AS share FROM copies"
+    fact = notes.record(stem, notes.say("about.duplicates"), formula, {"share": "%"})
+    return Finding("duplicates", study.words() | {"f": stem}, [fact], holds=f"{stem}.n > 0")
+
+
+def _blanks(study: Study) -> Iterator[Lead]:
+    """A blank that means "none", as for a promotion or an end date, is no fault."""
+    focus = study.focus
+    fields: list[Field] = [*(m for m in focus.metrics if m.kind != "flag"), *focus.groups, *filter(None, [focus.date])]
+    nulls = {(source.column.name,): source.column.nulls / max(source.table.rows, 1) for source in study.frame.columns}
+    blank = [f for f in fields if nulls.get(f.headers, 0) > _MANY_BLANKS and not f.hints & {"optional", "outcome"}]
+    if blank:
+        importance = 0.2 + 0.35 * max(field.weight for field in blank)
+        yield Lead(
+            "missing_values",
+            blank[:_MAX_BLANK_COLUMNS],
+            importance,
+            partial(_blank_shares, study, blank[:_MAX_BLANK_COLUMNS]),
+        )
+
+
+def _blank_shares(study: Study, fields: list[Field]) -> Finding:
+    notes = study.notes
+    stem = notes.new_id("blanks")
+    shares = (
+        f"SELECT {literal(field.label)} AS name, 1 - count({field.sql}) / count(*) AS share FROM {study.frame.source}"
+        for field in fields
+    )
+    formula = f"SELECT name, share FROM ({' UNION ALL '.join(shares)}) AS blanks ORDER BY 2 DESC"
+    fact = notes.record(stem, notes.say("about.blanks"), formula, {"share": "%"}, {"share": notes.say("about.blanks")})
+    chart = f"bar {stem}: name, share" * (len(fields) > 1)
+    return Finding("blanks", study.words() | {"f": stem}, [fact], chart, f"{stem}[first].share > 0")
+
+
+def _gaps(study: Study) -> Iterator[Lead]:
+    timeline = study.timeline
+    if timeline and 0 < timeline.gaps.sum() <= max(3, len(timeline.gaps) / 50):
+        waits = np.diff(timeline.steps) * timeline.gaps
+        importance = 0.55 if waits.max() > 0.01 * timeline.length else 0.3
+        yield Lead("gap", [timeline.date], importance, partial(_gap, study, float(waits.max())))
+
+
+def _gap(study: Study, days: float) -> Finding:
+    notes, timeline = study.notes, study.timeline
+    assert timeline
+    stem, step = notes.new_id("gap"), interval(timeline.step)
+    formula = f"""WITH steps AS (SELECT DISTINCT {truncated(timeline.date.sql, timeline.step)} AS step FROM {study.frame.source}),
+waits AS (SELECT step, lead(step) OVER (ORDER BY step) AS following_step FROM steps WHERE step IS NOT NULL)
+SELECT CAST(step + {step} AS DATE) AS since, CAST(following_step - {interval("day")} AS DATE) AS until,
+  (epoch(following_step) - epoch(step + {step})) / 86400 AS days
+FROM waits WHERE following_step IS NOT NULL ORDER BY 3 DESC LIMIT 1"""
+    fact = notes.record(stem, notes.say("about.gap"), formula)
+    least = max(days - DAYS[timeline.step], 1) / 2
+    return Finding(
+        "gap", study.words(column=timeline.date.label) | {"f": stem}, [fact], holds=f"{stem}.days > {rounded(least)}"
+    )

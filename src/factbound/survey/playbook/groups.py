@@ -1,0 +1,167 @@
+"""Differences between groups, in averages and in rates, and the groups that show none."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from factbound.ledger import Fact
+from factbound.survey import significance
+from factbound.survey.comparison import Comparison, compare
+from factbound.survey.fields import Group, Metric, sql_value
+from factbound.survey.notebook import cell
+from factbound.survey.redundancy import is_defined_by
+from factbound.survey.screening import added_by, coded, contrast, correlation, determines, levels, p_of
+from factbound.survey.study import Finding, Lead, Study, name_unit, weighted_tests
+
+SHARE = 0.2
+_CLEAR_FACTOR = 1e-3
+_ROWS_IN_A_STRATUM = 4
+_MIN_ROWS = 12
+_CLOSELY_RELATED = 0.8
+
+
+def leads(study: Study) -> Iterator[Lead]:
+    metrics = study.focus.metrics
+    for metric in metrics:
+        penalty = study.penalty(SHARE, len(study.focus.groups) * weighted_tests(metric, metrics))
+        for group, comparison in comparisons(study, metric).items():
+            if study.is_promising(comparison.found.p, penalty) and not _is_reversed(study, metric, group, comparison):
+                found = comparison.found
+                importance = _importance(study, metric, group, comparison)
+                confirm = partial(_confirm, study, metric, group, comparison, penalty)
+                story = ("difference", group.label, found.code)
+                yield Lead(
+                    "difference", [group, metric], importance, confirm, metric, group, found.p * penalty, story, found.r
+                )
+
+
+def _is_reversed(study: Study, metric: Metric, group: Group, comparison: Comparison) -> bool:
+    """A group can cost more only because its items are larger, and cost less at any one size."""
+    others = (m for m in study.focus.metrics if m is not metric and frozenset((m, metric)) not in study.tied)
+    driver = next((m for m in others if abs(correlation(m.ranks, metric.ranks)[0]) > _CLOSELY_RELATED), None)
+    if not driver or driver.weight >= metric.weight:
+        return False
+    member = np.where(group.codes < 0, np.nan, group.codes == comparison.found.code)
+    r, df = correlation(member, metric.ranks, coded(np.floor(20 * driver.ranks / driver.known.sum())))
+    return r * comparison.found.r < 0 and p_of(r, df) < _CLEAR_FACTOR
+
+
+def _importance(study: Study, metric: Metric, group: Group, comparison: Comparison) -> float:
+    """That products differ in price is no news. An outcome that is several times as common in one group is."""
+    found, main = comparison.found, study.focus.measure
+    explains_main = main and main.kind == "flag" and main.headers == group.headers
+    weight = main.weight * 0.8 if main and explains_main else metric.weight * group.weight
+    importance = weight * (0.85 + 0.5 * found.explained**0.5)
+    if metric.kind == "flag":
+        own = np.nanmean(metric.values[group.codes == found.code])
+        return float(importance * (1.35 if own > 2 * np.nanmean(metric.values) else 1.1))
+    is_priced = metric.hints & {"revenue", "money", "price", "cost"} and "product" in group.hints
+    return importance * (0.45 if is_priced and (comparison.unit or found.explained > 0.15) else 1)
+
+
+def comparisons(study: Study, metric: Metric) -> dict[Group, Comparison]:
+    """Each grouping is judged within the strongest one, so that it gets no credit for that one's effect."""
+    if metric in study.compared:
+        return study.compared[metric]
+    y, rates = study.scores(metric)[1], metric.kind == "flag"
+    groups = [g for g in study.focus.groups if metric.known.sum() >= _MIN_ROWS and not _is_pointless(study, metric, g)]
+    others = [*study.columns.keys, *filter(None, [study.blocks])]
+    others = [group for group in others if _can_stratify(group, metric) and "entity" not in group.hints]
+    alone = {group: contrast(y, group.codes, rates=rates) for group in [*groups, *others]}
+    factors = [group for group, found in alone.items() if found.p < _CLEAR_FACTOR and _can_stratify(group, metric)]
+    factors.sort(key=lambda group: -_evidence(alone[group].explained, group, metric))
+    found = {}
+    for group in groups:
+        stronger = factors[: factors.index(group)] if group in factors else factors
+        stratum = next((factor for factor in stronger if not determines(factor.codes, group.codes)), None)
+        is_noise = not stratum and alone[group].p > 0.05
+        units = [] if is_noise else _units(study, metric, group)
+        found[group] = Comparison(alone[group]) if is_noise else compare(y, group.codes, stratum, units, rates=rates)
+    return study.compared.setdefault(metric, found)
+
+
+def _is_pointless(study: Study, metric: Metric, group: Group) -> bool:
+    """An outcome is explained by other things, and does not explain a lesser one."""
+    own = (m for m in study.focus.metrics if m.kind == metric.kind == "flag" and m.headers == group.headers)
+    return is_defined_by(metric, group) or any(
+        study.focus.metrics.index(m) < study.focus.metrics.index(metric) for m in own
+    )
+
+
+def _can_stratify(group: Group, metric: Metric) -> bool:
+    is_outcome = bool(group.hints & {"outcome", "status"})
+    is_full = levels(group.codes) * _ROWS_IN_A_STRATUM <= metric.known.sum() and np.mean(group.codes < 0) < 0.05
+    return bool(is_full and not is_outcome)
+
+
+def _evidence(explained: float, group: Group, metric: Metric) -> float:
+    """The Bayesian information criterion, so that a grouping does not win by having more groups."""
+    rows = int(metric.known.sum())
+    return float(-rows * np.log(1 - explained) - (levels(group.codes) - 1) * np.log(rows))
+
+
+def _units(study: Study, metric: Metric, group: Group) -> list[Group]:
+    """What the rows of a group may repeat: its stores, its customers, its campaigns, or stretches of its history."""
+    finer = [*study.columns.keys, *study.focus.groups, *filter(None, [study.panel])]
+    units = [
+        unit
+        for unit in finer
+        if levels(unit.codes) > levels(group.codes)
+        and np.mean(unit.codes < 0) < 0.05
+        and determines(unit.codes, group.codes)
+    ]
+    return units + [study.blocks] if study.blocks and study.is_scheduled else units
+
+
+def record_test(study: Study, metric: Metric, group: Group, comparison: Comparison, stem: str) -> Fact:
+    rows = f"{study.frame.source} WHERE {metric.sql} IS NOT NULL AND {group.sql} IS NOT NULL"
+    observations = comparison.observations(group.sql, study.scores(metric)[0], rows)
+    return study.test(stem, significance.contrast(observations, _spoken_of_first(group)))
+
+
+def _spoken_of_first(group: Group) -> str:
+    """Each of two groups is as far from the other, so: the one that says yes, a clear minority, or the higher."""
+    if len(group.names) > 2:
+        return "round(abs(r), 6) DESC"
+    if group.yes is not None:
+        return f"CASE WHEN name = {sql_value(group.yes)} THEN 0 ELSE 1 END"
+    return "n" if abs(np.mean(group.codes[group.codes >= 0]) - 0.5) > 0.2 else "r DESC"
+
+
+def _confirm(study: Study, metric: Metric, group: Group, comparison: Comparison, penalty: float) -> Finding | None:
+    notes, label = study.notes, study.level_label(metric)
+    stem = notes.new_id(metric.label, "by", group.label)
+    test = record_test(study, metric, group, comparison, stem)
+    rates = metric.kind == "flag" and not comparison.unit
+    p = study.p_value(stem, significance.p_contrast(test.id, len(group.names), rates=rates), penalty)
+    rest = f"(sum({metric.top}) OVER () - {metric.top}) / nullif(sum({metric.bottom}) OVER () - {metric.bottom}, 0)"
+    formula = f"""WITH levels AS (SELECT {group.sql} AS name, count(*) AS n, {metric.level} AS value, {rest} AS rest
+  FROM {study.frame.source} WHERE {metric.sql} IS NOT NULL AND {group.sql} IS NOT NULL GROUP BY 1)
+SELECT name, n, value, rest, CASE WHEN name = (SELECT name FROM {test.id}) THEN 1 ELSE 0 END AS pick
+FROM levels ORDER BY {"name" if "numbered" in group.hints else "value DESC"}"""
+    units = {"name": name_unit(group), "value": metric.unit, "rest": metric.unit}
+    about = notes.say("about.difference", measure=label, column=group.label)
+    fact = notes.record(stem, about, formula, units, {"name": group.label, "value": label})
+    pick = f"{stem}[pick=1]"
+    holds = f"{p.id} < {significance.ALPHA} and {test.id}.t * ({pick}.value - {pick}.rest) > 0"
+    holds += f" and {metric.differs(f'{pick}.value', f'{pick}.rest')}"
+    words = study.words(measure=label, column=group.label) | study.member(group, f"{pick}.name")
+    words |= {"f": stem, "pick": pick, "up": f"{pick}.value > {pick}.rest"}
+    remarks = list(_remarks(study, group, comparison, words))
+    chart = f"bar {stem}: name, value; mark pick=1"
+    return Finding("difference", words, [fact], chart, holds, p, test.rows[0][0], cell(test, "t"), remarks)
+
+
+def _remarks(study: Study, group: Group, comparison: Comparison, words: dict[str, str]) -> Iterator[str]:
+    notes = study.notes
+    if len(group.names) > 2:
+        yield notes.say("remark.range", **words)
+    if comparison.stratum:
+        yield notes.say("remark.within", **study.words(other=comparison.stratum.label))
+    if comparison.unit:
+        yield notes.say("remark.unit", **study.words(unit=comparison.unit.label))
+
+
+def shows_no_difference(study: Study, metric: Metric, group: Group) -> bool:
+    return added_by(study.scores(metric)[1], group.codes)[1] > 0.05

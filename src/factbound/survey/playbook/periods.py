@@ -1,0 +1,224 @@
+"""The latest whole period against an equal one before it, with the change split by cause and by contributor."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from factbound.data.sql import literal
+from factbound.ledger import Fact
+from factbound.survey import changes, significance
+from factbound.survey.changes import Change
+from factbound.survey.fields import Group, Metric
+from factbound.survey.notebook import capitalised, cell
+from factbound.survey.screening import Floats
+from factbound.survey.series import Series
+from factbound.survey.study import Finding, Lead, Study, name_unit
+from factbound.survey.timeline import MONTHS, Grain, Timeline, interval, months_of
+
+_SHARE = 0.06
+_MIN_ROWS = 40
+_OPPOSITE = 0.1
+"""Fewer but larger, or more but smaller: each by at least this much."""
+_SLACK_DAYS = 2
+
+
+@dataclass(frozen=True)
+class Windows:
+    """Two stretches of `length` units, `lag` units apart. The later one ends where the whole data does."""
+
+    timeline: Timeline
+    unit: Grain
+    length: int
+    lag: int
+    back: int = 0
+    """Months to step back, so as to end with a fiscal year."""
+
+    def edges(self) -> list[str]:
+        """The start and stop of the earlier window, then of the later."""
+        stop = "stop" if self.unit == "day" else f"date_trunc('month', stop + {interval('day', _SLACK_DAYS)})"
+        return [f"CAST({stop} - {interval(self.unit, back)} AS DATE)" for back in self._offsets()]
+
+    def _offsets(self) -> list[int]:
+        return [self.back + offset for offset in (self.lag + self.length, self.lag, self.length, 0)]
+
+    def side(self, date: str) -> str:
+        a, b, c, d = (f"(SELECT {edge} FROM {self.timeline.span.id})" for edge in self.edges())
+        return f"CASE WHEN {date} >= {c} AND {date} < {d} THEN 1 WHEN {date} >= {a} AND {date} < {b} THEN 0 END"
+
+    def sides(self, days: Floats) -> Floats:
+        stop = np.array([self.timeline.stop])
+        ago = stop - days if self.unit == "day" else months_of(stop + _SLACK_DAYS) - months_of(days)
+        a, b, c, d = self._offsets()
+        return np.where((ago <= c) & (ago > d), 1.0, np.where((ago <= a) & (ago > b), 0.0, np.nan))
+
+
+def _windows(timeline: Timeline, fiscal_year_start: int) -> Windows | None:
+    first, stop = months_of(np.array([timeline.since - _SLACK_DAYS - 1, timeline.stop + _SLACK_DAYS]))
+    months, days = int(stop - first - 1), int(timeline.length)
+    into_year = int(stop - fiscal_year_start + 1) % 12
+    if months >= 24:
+        return Windows(timeline, "month", 12, 12, into_year if into_year <= 2 and months - into_year >= 24 else 0)
+    if timeline.step in MONTHS:
+        length = 3 if months >= 6 else MONTHS[timeline.step]
+        return (
+            Windows(timeline, "month", length, 12 if months >= 12 + length else length)
+            if months >= 2 * length
+            else None
+        )
+    if days >= 364 + 91:
+        return Windows(timeline, "day", 91, 364)
+    length = next((length for length in (91, 28) if days >= 2 * length), min(7, days - 7))
+    return Windows(timeline, "day", length, max(length, 7)) if length >= 5 else None
+
+
+def leads(study: Study) -> Iterator[Lead]:
+    timeline, amount = study.timeline, study.amount
+    if not timeline or (timeline.is_regular and amount.kind == "count") or "joining" in timeline.date.hints:
+        return
+    windows = _windows(timeline, study.focus.fiscal_year_start)
+    if not windows:
+        return
+    sides = windows.sides(timeline.date.days)
+    before, after = (amount.values[(sides == side) & amount.known] for side in (0, 1))
+    in_a_gap = np.isfinite(windows.sides(timeline.steps[:-1][timeline.gaps] + 1)).any()
+    if min(len(before), len(after)) < (1 if timeline.is_regular else _MIN_ROWS / 2) or in_a_gap or before.sum() <= 0:
+        return
+    metrics = list(dict.fromkeys([amount, *[study.count] * (not timeline.is_regular)]))
+    penalty = study.penalty(_SHARE, len(metrics))
+    tests = (_screen(Series(study, timeline, metric, timeline.step), windows) for metric in metrics)
+    clear = next((test for test in tests if test and study.is_promising(test[1].p, penalty)), None)
+    moves = len(after) / len(before) - 1, after.mean() / before.mean() - 1
+    is_opposite = moves[0] * moves[1] < 0 and min(map(abs, moves)) > _OPPOSITE
+    is_large = abs(after.sum() / before.sum() - 1) > _OPPOSITE
+    importance = amount.weight * (0.28 if not clear else 1.5 if is_opposite else 0.9 if is_large else 0.4)
+    confirm = partial(_confirm, study, windows, clear, penalty, is_opposite)
+    covers = tuple(metrics) if clear and is_opposite and np.isfinite(sides).mean() > 0.8 else ()
+    yield Lead("period_change", [timeline.date, amount], importance, confirm, amount, covers=covers)
+
+
+def _screen(series: Series, windows: Windows) -> tuple[Series, Change] | None:
+    points = series.points.only(np.isfinite(windows.sides(series.points.periods)))
+    if len(points.y) < changes.MIN_POINTS:
+        return None
+    x = (windows.side("period"), windows.sides(points.periods))
+    return series, changes.fit(series, points, "shift", x, changes.seasonal_strata(series, points))
+
+
+def _confirm(
+    study: Study, windows: Windows, clear: tuple[Series, Change] | None, penalty: float, is_opposite: bool
+) -> Finding:
+    notes, amount = study.notes, study.amount
+    stem = notes.new_id("period")
+    totals = _totals(study, windows, stem)
+    words = study.words(measure=study.total_label(amount), size=study.level_label(amount), count=study.count.label)
+    words |= {"f": stem}
+    finding = Finding(
+        "period", words, [totals], holds=f"{stem}.before > 0 and {stem}.after > 0", direction=cell(totals, "change")
+    )
+    is_split = amount.kind == "amount" and not study.is_scheduled
+    groups = (g for g in study.focus.groups if len(g.names) > 2 and not g.hints & {"status", "calendar"})
+    group = min(groups, key=lambda group: (-group.weight, len(group.names) > 15), default=None)
+    if is_split:
+        bridge = _bridge(study, windows, group, f"{stem}_split")
+        finding.facts.append(bridge)
+        finding.chart, finding.wording = f"waterfall {bridge.id}: step, change", "period_split"
+    if group:
+        moves = _contributors(study, windows, group, f"{stem}_by")
+        finding.facts.append(moves)
+        finding.chart = finding.chart or f"bar {moves.id}: name, change"
+        finding.remarks.append(notes.say("remark.contributors", f=moves.id, **study.words(column=group.label)))
+    if clear:
+        _add_test(finding, *clear, penalty)
+    if not finding.p:
+        finding.remarks.append(notes.say("remark.untested"))
+    elif is_opposite and is_split:
+        finding.wording = "period_opposite"
+        finding.holds += f" and {stem}.rows_change * {stem}.size_change < 0"
+    return finding
+
+
+def _add_test(finding: Finding, series: Series, change: Change, penalty: float) -> None:
+    study, stem = series.study, finding.facts[0].id
+    test = study.test(stem, change.test(series.record(f"{stem}_series")))
+    p = study.p_value(stem, significance.p_slope(test.id), penalty)
+    if p.value < significance.ALPHA:
+        finding.p, finding.direction = p, change.t
+        tested = study.count.label if series.metric.kind == "count" else study.level_label(series.metric)
+        finding.words |= study.words(tested=tested)
+
+
+def _rows(study: Study, windows: Windows, **columns: str) -> str:
+    picks = "".join(f", {sql} AS {name}" for name, sql in columns.items())
+    side, amount = windows.side(windows.timeline.date.sql), study.amount.sql
+    return f"SELECT {side} AS side, {amount} AS amount{picks} FROM {study.frame.source} WHERE {amount} IS NOT NULL"
+
+
+def _on(side: int, value: str) -> str:
+    return f"sum(CASE WHEN side = {side} THEN {value} ELSE 0 END)"
+
+
+def _totals(study: Study, windows: Windows, stem: str) -> Fact:
+    a, b, c, d = windows.edges()
+    day = interval("day")
+    sums = f"{_on(0, 'amount')} AS t0, {_on(1, 'amount')} AS t1, nullif({_on(0, '1')}, 0) AS n0, nullif({_on(1, '1')}, 0) AS n1"
+    parts = "n0 AS rows_before, n1 AS rows_after, n1 / n0 - 1 AS rows_change,\n  t0 / n0 AS size_before, t1 / n1 AS size_after, "
+    parts += "t1 / n1 / nullif(t0 / n0, 0) - 1 AS size_change, "
+    formula = f"""WITH sums AS (SELECT {sums} FROM ({_rows(study, windows)}) AS sided)
+SELECT {a} AS before_from, CAST({b} - {day} AS DATE) AS before_to, {c} AS after_from, CAST({d} - {day} AS DATE) AS after_to,
+  {parts * (study.amount.kind == "amount")}t0 AS before, t1 AS after, t1 / nullif(t0, 0) - 1 AS change
+FROM sums CROSS JOIN {windows.timeline.span.id}"""
+    units = dict.fromkeys(("before", "after", "size_before", "size_after"), study.amount.unit)
+    units |= dict.fromkeys(("change", "rows_change", "size_change"), "%")
+    about = study.notes.say("about.period", measure=study.total_label(study.amount))
+    return study.notes.record(stem, about, formula, units, importance="high")
+
+
+def _contributors(study: Study, windows: Windows, group: Group, fact_id: str) -> Fact:
+    rows = _rows(study, windows, name=group.sql)
+    formula = f"""SELECT name, {_on(1, "amount")} - {_on(0, "amount")} AS change FROM ({rows}) AS sided
+WHERE side IS NOT NULL AND name IS NOT NULL GROUP BY 1 ORDER BY 2 DESC"""
+    about = study.notes.say("about.contributors", measure=study.total_label(study.amount), column=group.label)
+    units = {"name": name_unit(group), "change": study.amount.unit}
+    return study.notes.record(
+        fact_id, about, formula, units, {"name": group.label, "change": study.notes.say("label.change")}
+    )
+
+
+def _bridge(study: Study, windows: Windows, group: Group | None, fact_id: str) -> Fact:
+    """Volume, then units in each row, then the mix of groups at the old prices, and what is left is price."""
+    notes, amount = study.notes, study.amount
+    quantity: Metric | None = next(
+        (m for m in study.focus.metrics if "quantity" in m.hints and m is not amount and m.known.all()), None
+    )
+    rows = _rows(study, windows, name=group.sql if group else "1", units=quantity.sql if quantity else "1")
+    sums = ", ".join(
+        f"{_on(side, value)} AS {name}{side}"
+        for name, value in (("n", "1"), ("q", "units"), ("t", "amount"))
+        for side in (0, 1)
+    )
+    steps = {
+        notes.say("step.before"): "t0",
+        study.count.label: "(n1 - n0) * t0 / n0",
+        notes.say("step.units", quantity=quantity.label, row=study.nouns[0])
+        if quantity
+        else "": "(q1 - n1 * q0 / n0) * t0 / q0",
+        notes.say("step.mix", column=group.label) if group else "": "at_old_prices - q1 * t0 / q0",
+        notes.say("step.price") if quantity else notes.say("step.size", row=study.nouns[0]): "t1 - at_old_prices",
+        notes.say("step.after"): "t1",
+    }
+    lines = (
+        f"SELECT {literal(capitalised(name))} AS step, {sql} AS change FROM whole"
+        for name, sql in steps.items()
+        if name
+    )
+    formula = f"""WITH cells AS (SELECT name, {sums} FROM ({rows}) AS sided GROUP BY 1),
+priced AS (SELECT cells.*, coalesce(t0 / nullif(q0, 0), sum(t0) OVER () / nullif(sum(q0) OVER (), 0)) AS price FROM cells),
+whole AS (SELECT nullif(sum(n0), 0) AS n0, sum(n1) AS n1, nullif(sum(q0), 0) AS q0, sum(q1) AS q1, sum(t0) AS t0, sum(t1) AS t1,
+  sum(q1 * price) AS at_old_prices FROM priced)
+""" + "\nUNION ALL ".join(lines)
+    label = study.total_label(amount)
+    return notes.record(
+        fact_id, notes.say("about.bridge", measure=label), formula, {"change": amount.unit}, {"change": label}
+    )

@@ -1,0 +1,141 @@
+"""Patterns that follow the calendar: by hour, by weekday, by month."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from factbound.data.sql import literal
+from factbound.survey import significance
+from factbound.survey.comparison import Comparison, compare
+from factbound.survey.cycles import CYCLES, Cycle, turns
+from factbound.survey.fields import Group, Metric
+from factbound.survey.playbook.trends import time_fields
+from factbound.survey.screening import Floats, coded, levels
+from factbound.survey.series import Series, followed
+from factbound.survey.study import Finding, Lead, Study, weighted_tests
+from factbound.survey.timeline import DAYS, Grain, floor, truncated
+
+_SHARE = 0.12
+_MIN_TURNS = {"hour": 3, "weekday": 3, "month": 0.9}
+_MAX_COUNTED_PERIODS = 20_000
+
+
+@dataclass(frozen=True)
+class _Observed:
+    """Rows for a metric, and periods for a count, since a count has to include its zeros."""
+
+    series: Series
+    cycle: Cycle
+
+    @property
+    def is_count(self) -> bool:
+        return self.series.metric.kind == "count"
+
+    def sample(self) -> tuple[Floats, Floats]:
+        if self.is_count:
+            return self.series.points.periods, self.series.points.y
+        return self.series.timeline.date.days, self.series.metric.tamed[1]
+
+    def rows(self) -> str:
+        """Gives moment and score, and the top and bottom of the level."""
+        if self.is_count:
+            return f"SELECT period AS moment, y AS score, top, bottom FROM ({self.series.sql}) AS counted"
+        metric = self.series.metric
+        top, bottom = (part.sql for part in metric.parts) if metric.parts else (metric.sql, "1")
+        columns = (
+            f"{self.series.timeline.date.sql} AS moment, {metric.tamed[0]} AS score, {top} AS top, {bottom} AS bottom"
+        )
+        return f"SELECT {columns} FROM {self.series.study.frame.source} WHERE {metric.sql} IS NOT NULL"
+
+
+def leads(study: Study) -> Iterator[Lead]:
+    timeline = study.timeline
+    if not timeline:
+        return
+    cycles = [cycle for cycle in CYCLES if turns(cycle, timeline) >= _MIN_TURNS[cycle.name]]
+    metrics = followed(study)
+    for metric in metrics:
+        penalty = study.penalty(_SHARE, len(cycles) * weighted_tests(metric, metrics))
+        for cycle in cycles:
+            grain: Grain = "hour" if cycle.part == "hour" else timeline.step
+            recurs = turns(cycle, timeline) >= 1.9
+            if metric.kind == "count" and timeline.length / DAYS[grain] > _MAX_COUNTED_PERIODS:
+                continue
+            observed = _Observed(Series(study, timeline, metric, grain), cycle)
+            comparison = _screen(observed, recurs) if recurs or timeline.step == "day" else None
+            if comparison and study.is_promising(comparison.found.p, penalty):
+                confirm = partial(_confirm, observed, comparison, penalty, recurs)
+                importance = metric.weight * (1 if cycle.name == "month" else 0.7)
+                story = cycle.name if recurs else "course"
+                yield Lead(
+                    "seasonality",
+                    time_fields(study, metric),
+                    importance,
+                    confirm,
+                    metric,
+                    None,
+                    comparison.found.p * penalty,
+                    story,
+                    comparison.found.code + 1,
+                )
+
+
+def _screen(observed: _Observed, recurs: bool) -> Comparison | None:
+    (days, y), cycle = observed.sample(), observed.cycle
+    known = ~np.isnan(days + y)
+    if known.sum() < 20 or np.ptp(days[known]) == 0:
+        return None
+    elapsed = days - days[known].min()
+    y = y - np.polyfit(elapsed[known], y[known], 1)[0] * elapsed
+    parts = coded(cycle.of(days))
+
+    def stretches(grain: Grain) -> Group:
+        return Group(sql=truncated("moment", grain), label="", headers=(), codes=coded(floor(days, grain)), names=[])
+
+    # A season has to come back: each month of each year counts once if its rows are alike.
+    unit = stretches(cycle.part if recurs else "week")
+    stratum = (
+        stretches(cycle.whole)
+        if cycle.name != "month" and levels(coded(floor(days, cycle.whole))) * 5 < known.sum()
+        else None
+    )
+    rates = observed.series.metric.kind == "flag"
+    return compare(y, parts, stratum, [unit], rates=False) if not rates or _has_enough_events(observed) else None
+
+
+def _has_enough_events(observed: _Observed) -> bool:
+    values = observed.series.metric.values
+    return bool(min(np.nansum(values), np.nansum(1 - values)) >= 10 * len(observed.cycle.names("en")))
+
+
+def _confirm(observed: _Observed, comparison: Comparison, penalty: float, recurs: bool) -> Finding:
+    series, cycle = observed.series, observed.cycle
+    study, metric, notes = series.study, series.metric, series.study.notes
+    stem = notes.new_id(metric.label, "by", cycle.name)
+    flat = "score - regr_slope(score, epoch(moment)) OVER () * (epoch(moment) - min(epoch(moment)) OVER ())"
+    rows = f"({observed.rows()}) AS moments WHERE moment IS NOT NULL"
+    test = study.test(stem, significance.contrast(comparison.observations(cycle.sql("moment"), flat, rows)))
+    p = study.p_value(stem, significance.p_contrast(test.id, len(cycle.names("en")), rates=False), penalty)
+    names = " ".join(f"WHEN {place} THEN {literal(name)}" for place, name in enumerate(cycle.names(notes.lang)))
+    label, part = series.label if observed.is_count else study.level_label(metric), notes.say(f"cycle.{cycle.name}")
+    formula = f"""WITH parts AS (SELECT {cycle.sql("moment")} AS place, sum(top) / nullif(sum(bottom), 0) AS value
+  FROM {rows} GROUP BY 1)
+SELECT CASE place {names} END AS name, value FROM parts ORDER BY place"""
+    about = notes.say("about.by", measure=label, column=part)
+    fact = notes.record(stem, about, formula, {"value": metric.unit}, {"name": part, "value": label})
+    high, low = f"{stem}[max value, first]", f"{stem}[min value, first]"
+    holds = f"{p.id} < {significance.ALPHA} and {_matters(metric, high, low)}"
+    words = study.words(measure=label, column=part) | {"high": high, "low": low}
+    words |= {
+        f"at_{end}": notes.say(f"cycle.at_{cycle.name}", name=f"{{{words[end]}.name}}") for end in ("high", "low")
+    }
+    remarks = [] if recurs else [notes.say("remark.one_year")]
+    return Finding(
+        "season", words, [fact], f"column {stem}: name, value; mark max value", holds, p, direction=1, remarks=remarks
+    )
+
+
+def _matters(metric: Metric, high: str, low: str) -> str:
+    return metric.differs(f"{high}.value", f"{low}.value")

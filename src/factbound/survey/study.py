@@ -1,0 +1,207 @@
+"""One table as the analyses see it, and what they hand back."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+
+import numpy as np
+
+from factbound.ledger import Cell, Fact
+from factbound.survey import hints
+from factbound.survey.columns import Columns, understand
+from factbound.survey.comparison import Comparison
+from factbound.survey.fields import Field, Group, Metric, rounded
+from factbound.survey.focus import Focus, decide
+from factbound.survey.frames import Frame
+from factbound.survey.notebook import Notebook
+from factbound.survey.redundancy import Pair, tied_pairs
+from factbound.survey.screening import Floats, coded, crossed, levels
+from factbound.survey.significance import ALPHA
+from factbound.survey.timeline import DAYS, Timeline, floor, read_timeline, truncated
+
+_RANKED_ROWS = 100_000
+_SAMPLE_P = 0.002
+
+
+@dataclass
+class Finding:
+    wording: str
+    """A section of the catalogue, with a headline, a body and so on."""
+    words: dict[str, str]
+    """Draft source for that section's placeholders."""
+    facts: list[Fact]
+    chart: str = ""
+    holds: str = ""
+    """The condition under which the words are true."""
+    p: Fact | None = None
+    subject: Cell = None
+    direction: float = 0
+    remarks: list[str] = field(default_factory=list)
+    """Further sentences, as draft source."""
+
+
+@dataclass
+class Lead:
+    """Something that the screening saw. `confirm` puts it to the engine, and records the facts."""
+
+    kind: str
+    fields: list[Field]
+    importance: float
+    confirm: Callable[[], Finding | None]
+    metric: Metric | None = None
+    group: Group | None = None
+    p: float = 1
+    story: Hashable = None
+    """Leads of one metric with the same story are rival accounts. Those of related metrics echo each other."""
+    sign: float = 0
+    covers: tuple[Metric, ...] = ()
+    """Metrics whose course over time this lead tells in full."""
+    echoes: list[Metric] = field(default_factory=list)
+
+
+@dataclass
+class Study:
+    frame: Frame
+    columns: Columns
+    focus: Focus
+    timeline: Timeline | None
+    notes: Notebook
+    share: float
+    """This table's part of the report's allowance for a false claim."""
+    is_main: bool = False
+    compared: dict[Metric, dict[Group, Comparison]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, frame: Frame, notes: Notebook, request: str, share: float, *, is_main: bool) -> "Study":
+        columns = understand(frame, notes)
+        focus = decide(columns, request, notes)
+        timeline = read_timeline(focus.date, frame.source, notes) if focus.date else None
+        return cls(frame, columns, focus, timeline, notes, share, is_main)
+
+    @cached_property
+    def nouns(self) -> tuple[str, str]:
+        """What a row is, in the singular and the plural."""
+        texts = [source.column.name for source in self.columns.row_ids if "code" in source.hints]
+        if not self.is_scheduled:
+            texts.append(self.frame.table.name)
+            main = self.focus.measure.headers if self.focus.measure else ()
+            texts += [source.column.description for source in self.frame.columns if source.column.name in main]
+        found = (noun for text in texts for noun in hints.row_nouns(text, self.notes.lang))
+        return next(found, (self.notes.say("label.row"), self.notes.say("label.rows")))
+
+    @property
+    def is_scheduled(self) -> bool:
+        return bool(self.timeline and self.timeline.is_regular)
+
+    @cached_property
+    def count(self) -> Metric:
+        label = self.notes.say("label.count", rows=self.nouns[1])
+        main = self.focus.measure
+        is_business = not main or main.kind != "level" or self.nouns[0] != self.notes.say("label.row")
+        return Metric(
+            sql="1",
+            label=label,
+            headers=(),
+            weight=0.8 if is_business else 0.45,
+            kind="count",
+            values=np.ones(self.frame.sampled),
+        )
+
+    @property
+    def amount(self) -> Metric:
+        """What shares are shares of."""
+        main = self.focus.measure
+        return main if main and main.kind == "amount" else self.count
+
+    @cached_property
+    def tied(self) -> set[Pair]:
+        return tied_pairs(self.focus.metrics)
+
+    @cached_property
+    def blocks(self) -> Group | None:
+        """Stretches of time, within which rows are alike."""
+        if not self.timeline:
+            return None
+        when = self.timeline.date
+        grains = [
+            grain
+            for grain in DAYS
+            if self.timeline.length / DAYS[grain] >= 6 and DAYS[grain] >= DAYS[self.timeline.grains[0]]
+        ]
+        if not grains:
+            return None
+        codes = coded(floor(when.days, grains[-1]))
+        label = self.notes.say(f"grain.{grains[-1]}")
+        return Group(sql=truncated(when.sql, grains[-1]), label=label, headers=when.headers, codes=codes, names=[])
+
+    @cached_property
+    def panel(self) -> Group | None:
+        """The combinations of categories that recur on every date, such as campaigns that are reported daily."""
+        groups = [group for group in self.focus.groups if group.yes is None and group.codes.min() >= 0]
+        if not self.timeline or not self.is_scheduled or not groups:
+            return None
+        codes = reduce(crossed, (group.codes for group in groups))
+        if levels(codes) > 1.2 * self.timeline.counts.max():
+            return None
+        label = self.notes.say("label.combination")
+        sql = f"concat_ws('|', {', '.join(group.sql for group in groups)})"
+        return Group(sql=sql, label=label, headers=(), codes=codes, names=[])
+
+    def scores(self, metric: Metric) -> tuple[str, Floats]:
+        """What tests compare: ranks, or on a table too large to sort for each test, logarithms."""
+        if metric.kind in ("flag", "count") or self.frame.rows > _RANKED_ROWS:
+            return metric.tamed
+        return (
+            f"rank() OVER (ORDER BY {metric.sql}) + (count(*) OVER (PARTITION BY {metric.sql}) - 1) / 2",
+            metric.ranks,
+        )
+
+    def penalty(self, share: float, tests: float) -> float:
+        """What a p-value is multiplied by, as one of so many tests in an analysis with this share of the allowance."""
+        return float(rounded(max(tests, 1) / (share * self.share)))
+
+    def is_promising(self, p: float, penalty: float) -> bool:
+        """A sample has less power than all the rows, so its bar is lower."""
+        return p * penalty < ALPHA or (self.frame.sampled < self.frame.rows / 1.5 and p < _SAMPLE_P)
+
+    def p_value(self, stem: str, p: str, penalty: float) -> Fact:
+        about = self.notes.say("about.p", fact=stem)
+        return self.notes.record(f"{stem}_p", about, f"min(1.0, {rounded(penalty)} * {p})", {"value": "p"})
+
+    def test(self, stem: str, formula: str) -> Fact:
+        return self.notes.working(f"{stem}_test", self.notes.say("about.test", fact=stem), formula)
+
+    def level_label(self, metric: Metric) -> str:
+        if metric.kind == "ratio" and "price" in metric.hints:
+            return self.notes.say("label.average", measure=metric.label)
+        if metric.kind not in ("amount", "level") or hints.is_average(metric.label):
+            return metric.label
+        is_per_row = metric.kind == "amount" and self.nouns[0] != self.notes.say("label.row")
+        return self.notes.say(
+            "label.per_row" if is_per_row else "label.average", measure=metric.label, row=self.nouns[0]
+        )
+
+    def total_label(self, metric: Metric) -> str:
+        is_plain = metric.kind == "count" or metric.hints & {"overall", "revenue", "profit"}
+        return metric.label if is_plain else self.notes.say("label.total", measure=metric.label)
+
+    def words(self, **names: str) -> dict[str, str]:
+        return self.notes.names(row=self.nouns[0], rows=self.nouns[1], **names)
+
+    def member(self, group: Group, address: str) -> dict[str, str]:
+        """How to speak of a cited value. One such as "Yes" or "3" means nothing without its column."""
+        speaks = group.yes is None and all(
+            isinstance(n, str) and len(n.encode()) > 2 and n[0].isalpha() and not n[0].islower() for n in group.names
+        )
+        words = {"column": self.notes.name(group.label), "name": f"{{{address}}}"}
+        form = "named" if speaks and len(group.names) > 2 else "coded"
+        return {key: self.notes.say(f"{form}.{key}", **words) for key in ("who", "whom")}
+
+
+def weighted_tests(metric: Metric, metrics: list[Metric]) -> float:
+    """The number of tests that one of these counts as. An important metric gets more of the allowance."""
+    return sum(max(other.weight, 0.1) ** 2 for other in metrics) / max(metric.weight, 0.1) ** 2
+
+
+def name_unit(group: Group) -> str:
+    return "id" if "numbered" in group.hints else ""
