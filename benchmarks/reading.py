@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -32,13 +33,26 @@ def read(file: Path, folder: Path, memory_limit: str | None) -> None:
     load([str(file)], folder, ReadOptions(memory_limit=memory_limit)).close()
 
 
-def timed(work: Callable[..., None], *arguments: object) -> float:
-    start = time.perf_counter()
+class Seconds(NamedTuple):
+    """On a busy machine, only the processor's time repeats from run to run."""
+
+    clock: float
+    processor: float
+
+    def __str__(self) -> str:
+        return f"{self.clock:.1f} s ({self.processor:.1f} s of processor time)"
+
+    def times(self, other: "Seconds") -> str:
+        return f"{self.clock / other.clock:.2f} ({self.processor / other.processor:.2f}) times"
+
+
+def timed(work: Callable[..., None], *arguments: object) -> Seconds:
+    clock, processor = time.perf_counter(), time.process_time()
     work(*arguments)
-    return time.perf_counter() - start
+    return Seconds(time.perf_counter() - clock, time.process_time() - processor)
 
 
-def seconds(work: Callable[..., None], *arguments: object) -> float:
+def seconds(work: Callable[..., None], *arguments: object) -> Seconds:
     """In a process of its own, so that no run inherits another's warm memory."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(timed, work, *arguments).result()
@@ -56,11 +70,11 @@ def main() -> None:
         print(f"{given.rows:,} rows, {file.stat().st_size / 1e6:.0f} MB")
         in_memory = seconds(bare_load, file, ":memory:")
         to_file = seconds(bare_load, file, str(folder / "bare.duckdb"))
-        print(f"DuckDB's load: {to_file:.1f} s into a database file, {in_memory:.1f} s into memory")
+        print(f"DuckDB's load: {to_file} into a database file, {in_memory} into memory")
         for limit in (None, given.memory_limit):
             taken = seconds(read, file, folder / f"run-{limit}", limit)
-            ratios = f"{taken / to_file:.2f} and {taken / in_memory:.2f} times those"
-            print(f"Read and profiled{f' within {limit}' if limit else ''}: {taken:.1f} s, {ratios}")
+            ratios = f"{taken.times(to_file)} and {taken.times(in_memory)} those"
+            print(f"Read and profiled{f' within {limit}' if limit else ''}: {taken}, {ratios}")
         expected = con.execute(f"SELECT sum(amount) FROM ({orders})").fetchall()[0][0]
         with Dataset.open(folder / f"run-{given.memory_limit}") as dataset:
             found = dataset.query("SELECT sum(amount) FROM orders").rows[0][0]

@@ -61,11 +61,11 @@ class Profile(BaseModel):
     sources: list[Source]
     memory_limit: str | None = None
 
-    def public(self) -> dict[str, object]:
+    def public(self, lang: str = "en") -> dict[str, list[dict[str, object]]]:
         """The form that `profile --json` prints."""
         hidden = {"digest": True, "columns": {"__all__": {"values"}}}
         tables = [
-            {**table.model_dump(exclude=hidden, exclude_none=True), "notes": [note.text() for note in table.notes]}  # type: ignore[arg-type]
+            {**table.model_dump(exclude=hidden, exclude_none=True), "notes": [note.text(lang) for note in table.notes]}  # type: ignore[arg-type]
             for table in self.tables
         ]
         return {"tables": tables}
