@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from factbound.api.tables import exec, profile, sql
     from factbound.api.updating import refresh, revise
     from factbound.team.skill_library import skills
+    from factbound.web.server import serve, worker
 
 _HOMES = {
     "api.checking": ("render", "verify"),
@@ -23,6 +24,7 @@ _HOMES = {
     "api.tables": ("exec", "profile", "sql"),
     "api.updating": ("refresh", "revise"),
     "team.skill_library": ("skills",),
+    "web.server": ("serve", "worker"),
 }
 
 __all__ = [
@@ -38,9 +40,11 @@ __all__ = [
     "resume",
     "revise",
     "sent",
+    "serve",
     "skills",
     "sql",
     "verify",
+    "worker",
 ]
 
 

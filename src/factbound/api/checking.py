@@ -11,6 +11,7 @@ from factbound.ledger import Ledger, replay, store
 from factbound.reports.compile import Rejected, compile_draft
 from factbound.reports.inspection import differences
 from factbound.reports.publish import DRAFT, publish
+from factbound.reports.templates import keep_template, read_template
 from factbound.run.folder import Record, locked
 
 
@@ -46,14 +47,15 @@ def verify(run: Location, data: Data | None = None) -> Verification:
             return Verification(len(facts), changed, failures, _wrong_figures(stored, record), skipped)
 
 
-def render(run: Location, formats: Sequence[str] | None = None) -> list[Path]:
+def render(run: Location, formats: Sequence[str] | None = None, *, template: Location | None = None) -> list[Path]:
     """Audits report.md, which a person may have edited, and writes the documents again."""
-    folder = Path(run)
+    folder, company_file = Path(run), read_template(template)
     record = Record.read(folder)
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
         draft, brief = read_draft(folder), stored_brief(ledger, record)
         # The ledger is a file that anyone may have edited, so its own word on earlier replays counts for nothing.
         replay(ledger, ledger.facts.values(), recheck=True)
+        keep_template(company_file, folder)
         return publish(draft, ledger, brief, require_formats(formats or record.settings.formats))
 
 

@@ -26,6 +26,8 @@ class Reading(TypedDict, total=False):
     decimal: Literal["point", "comma"] | None
     header_row: int | None
     extra_fields: Literal["keep"] | None
+    stray_cells: Literal["missing"] | None
+    memory_limit: str | None
 
 
 class Modelling(TypedDict, total=False):

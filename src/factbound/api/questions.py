@@ -3,19 +3,27 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from factbound.api import options as given
 from factbound.api.opening import open_ledger, scratch_folder
 from factbound.api.options import Analysing, Data
 from factbound.data import load
 from factbound.errors import InputError
-from factbound.ledger import Ledger
+from factbound.ledger import Fact, Ledger
+from factbound.ledger.p_values import calls_in
+from factbound.ledger.sql import compile_sql, parse
+from factbound.reports.appendix import sample_notes
 from factbound.reports.compile import Brief, audited_blocks
 from factbound.reports.plaintext import plain_text
 from factbound.run.events import Events, Listener
 from factbound.run.folder import EVENTS
 from factbound.run.settings import NO_MODEL
+
+if TYPE_CHECKING:
+    from factbound.team.describing import Description
+    from factbound.team.loop import Loop
+    from factbound.team.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,8 @@ class CitedFact:
     description: str
     value: Any
     formula: str
+    sql: str | None
+    """A query that gives the value by itself, with the facts that it reads written out."""
 
 
 @dataclass(frozen=True)
@@ -45,20 +55,10 @@ def conversation(
     data: Data, *, on_event: Listener | None = None, **options: Unpack[Analysing]
 ) -> Iterator[Callable[[str], Answer]]:
     """Gives a function that answers questions, each in the light of those before it."""
-    given.require_known(options, Analysing)
-    models = given.models(options)
-    if models.default == NO_MODEL:
-        raise InputError("A question needs a model. Name one with --model, or query the data with `factbound sql`.")
-    from factbound.team.answering import Answering
-    from factbound.team.loop import Loop
-    from factbound.team.workspace import Workspace
+    with _workspace(data, on_event, options) as (work, loop):
+        from factbound.team.answering import Answering
 
-    with (
-        scratch_folder() as folder,
-        open_ledger(folder, load(given.sources(data), folder, given.read_options(options))) as ledger,
-        Loop() as loop,
-    ):
-        work = Workspace(ledger, Events(folder / EVENTS, on_event), models, Brief())
+        ledger = work.ledger
         answering = Answering(work)
 
         def answer(question: str) -> Answer:
@@ -70,6 +70,32 @@ def conversation(
         yield answer
 
 
+def describe(data: Data, lang: str = "en", **options: Unpack[Analysing]) -> "Description":
+    """A model's draft of what the columns mean, and requests that suit the data."""
+    with _workspace(data, None, options) as (work, loop):
+        from factbound.team.describing import describe_data
+
+        work.brief = Brief(lang)
+        return loop.wait(describe_data(work))
+
+
+@contextmanager
+def _workspace(data: Data, on_event: Listener | None, options: Analysing) -> Iterator[tuple["Workspace", "Loop"]]:
+    given.require_known(options, Analysing)
+    models = given.models(options)
+    if models.default == NO_MODEL:
+        raise InputError("A question needs a model. Name one with --model, or query the data with `factbound sql`.")
+    from factbound.team.loop import Loop
+    from factbound.team.workspace import Workspace
+
+    with (
+        scratch_folder() as folder,
+        open_ledger(folder, load(given.sources(data), folder, given.read_options(options))) as ledger,
+        Loop() as loop,
+    ):
+        yield Workspace(ledger, Events(folder / EVENTS, on_event), models, Brief()), loop
+
+
 def _answer(question: str, draft: str, ledger: Ledger, brief: Brief) -> Answer:
     blocks, prose = audited_blocks(draft, ledger, brief)
     reveal, cited = ledger.dataset.pseudonyms.reveal, prose.citations.by_fact
@@ -79,9 +105,17 @@ def _answer(question: str, draft: str, ledger: Ledger, brief: Brief) -> Answer:
             return [{column: revealed(cell) for column, cell in row.items()} for row in value]
         return reveal(value) if isinstance(value, str) else value
 
+    def standalone(fact: Fact) -> str | None:
+        if fact.kind != "sql" or calls_in(parse(fact.formula)):
+            return None
+        whole = compile_sql(fact.formula, ledger.dataset.profile, ledger.facts, expand=True).sql
+        return reveal(whole if fact.uses else fact.formula)
+
     inputs = [fact for fact in ledger.lineage(cited) if fact.id not in cited]
     facts = [
-        CitedFact(number, fact.id, reveal(fact.description), revealed(fact.value), reveal(fact.formula))
+        CitedFact(
+            number, fact.id, reveal(fact.description), revealed(fact.value), reveal(fact.formula), standalone(fact)
+        )
         for number, fact in enumerate([*(citation.fact for citation in cited.values()), *inputs], 1)
     ]
-    return Answer(question, plain_text(blocks.blocks), facts)
+    return Answer(question, "\n\n".join([plain_text(blocks.blocks), *sample_notes(ledger, cited, brief.lang)]), facts)

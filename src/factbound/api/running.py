@@ -12,10 +12,11 @@ from factbound.api.opening import open_ledger
 from factbound.api.options import Analysing, Data, Location, Modelling
 from factbound.catalogue import say
 from factbound.data import Dataset, load
-from factbound.errors import FactboundError
+from factbound.errors import FactboundError, InputError
 from factbound.ledger import Ledger
 from factbound.reports.compile import Brief
 from factbound.reports.publish import DRAFT, document_path, publish
+from factbound.reports.templates import keep_template, read_template
 from factbound.run.events import Ended, Events, Listener, Notice, Stage, Status
 from factbound.run.files import write_whole
 from factbound.run.folder import EVENTS, SENT, Record, claimed, fresh_folder, locked
@@ -48,6 +49,7 @@ def report(
     out: Location | None = None,
     lang: str | None = None,
     formats: Sequence[str] = DEFAULT_FORMATS,
+    template: Location | None = None,
     yes: bool = False,
     review: Reviewer | None = None,
     on_event: Listener | None = None,
@@ -55,11 +57,12 @@ def report(
 ) -> Run:
     """Analyses the data and writes the report. With a model, the plan needs `yes` or a `review` function."""
     given.require_known(options, Analysing)
-    formats = given.require_formats(formats)
-    models, reading, request = given.models(options), given.read_options(options), request.strip()
+    formats, company_file = given.require_formats(formats), read_template(template)
+    models, reading, request = given.models(options), given.read_options(options), given.text(request)
     given.language(lang, request, "")
     folder = Path(out) if out else fresh_folder(DEFAULT_PARENT)
     with claimed(folder):
+        keep_template(company_file, folder)
         dataset = load(given.sources(data), folder, reading)
         headers = " ".join(column.name for table in dataset.profile.tables for column in table.columns)
         settings = Settings(
@@ -69,6 +72,7 @@ def report(
             approve_plan=yes,
             reading=reading.model_dump(),
         )
+        request = dataset.pseudonyms.hide(request)
         record = Record(request=request, settings=settings, sources=[dict(s) for s in dataset.profile.sources])
         return _carry_out(folder, record, dataset, review, on_event)
 
@@ -94,6 +98,8 @@ def resume(
         earlier = record.settings
         changes = {"models": given.models(options, earlier.models), "approve_plan": yes or earlier.approve_plan}
         record.settings = earlier.model_copy(update=changes)
+        if record.settings.models.default == NO_MODEL != earlier.models.default:
+            raise InputError("This run's work was done with a model. For a report with none, start a new run.")
         with Dataset.open(folder) as dataset:
             if data:
                 dataset.reconnect(data)
@@ -106,7 +112,8 @@ def sent(run: Location) -> Iterator[dict[str, Any]]:
     Record.read(folder)
     if (folder / SENT).exists():
         with (folder / SENT).open(encoding="utf-8") as log:
-            yield from map(json.loads, log)
+            # A kill can cut the last line short, before its request went out.
+            yield from (json.loads(line) for line in log if line.endswith("\n"))
 
 
 def _carry_out(
@@ -145,7 +152,7 @@ def _carry_out(
 def _analyse(ledger: Ledger, record: Record, events: Events, reviewer: Reviewer) -> Run:
     settings, folder = record.settings, ledger.folder
     has_model = settings.models.default != NO_MODEL
-    brief = Brief(settings.lang, ledger.dataset.pseudonyms.hide(record.request))
+    brief = Brief(settings.lang, record.request)
     if has_model and (reason := sandbox.unavailable()):
         events.emit(Notice(text=f"Scripts cannot be confined here ({reason.rstrip('.')}), so the team works in SQL."))
     elif has_model:

@@ -3,18 +3,27 @@
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from factbound import sandbox
 from factbound.api.options import Data, Location, Reading, read_options, require_known, sources
 from factbound.data import Dataset, Profile, Result, load
+from factbound.data.sql import quoted
 from factbound.errors import InputError
+
+_PREVIEW_ROWS = 8
 
 
 @dataclass(frozen=True)
 class ScriptOutput:
     output: str
     error: str | None
+
+
+@dataclass(frozen=True)
+class Preview:
+    tables: list[dict[str, Any]]
+    requests: list[str]
 
 
 def _load(data: Data, folder: str, options: Reading, pseudonymise: bool = False) -> Dataset:
@@ -26,6 +35,19 @@ def profile(data: Data, **options: Unpack[Reading]) -> Profile:
     """How the data is read."""
     with tempfile.TemporaryDirectory() as folder, _load(data, folder, options) as dataset:
         return dataset.profile
+
+
+def preview(data: Data, lang: str = "en", **options: Unpack[Reading]) -> Preview:
+    """The profile with each table's first rows, and requests that suit the data."""
+    from factbound.survey.suggestions import suggested_requests
+
+    with tempfile.TemporaryDirectory() as folder, _load(data, folder, options) as dataset:
+        found = dataset.profile
+        tables = [
+            {**public, "preview": dataset.query(f"FROM {quoted(table.name)}", _PREVIEW_ROWS).rows}
+            for table, public in zip(found.tables, found.public(lang)["tables"], strict=True)
+        ]
+        return Preview(tables, suggested_requests(dataset, lang))
 
 
 def sql(data: Data, query: str, **options: Unpack[Reading]) -> Result:

@@ -4,9 +4,12 @@ import os
 import signal
 import sys
 
+from factbound.cli import services
 from factbound.cli.commands import app
 from factbound.cli.output import tell
 from factbound.errors import FactboundError
+
+app.add_typer(services.app)
 
 INTERRUPTED = 130
 

@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option, Typer
 
 import factbound
 from factbound.cli import output
-from factbound.cli.flags import MODELLING, READING, Data, Formats, Json, RunFolder, Yes, listed, taking
+from factbound.cli.flags import MODELLING, READING, Data, Formats, Json, RunFolder, Template, Yes, listed, taking
 
 app = Typer(
     help="Data and a request in, a checked report out.",
@@ -27,6 +27,7 @@ def report(
     out: Annotated[Path | None, Option(help="A new folder for the run. The default is under runs/.")] = None,
     lang: Annotated[str | None, Option(metavar="en|ko", help="The default is the request's language.")] = None,
     formats: Formats = None,
+    template: Template = None,
     yes: Yes = False,
     **options: Any,
 ) -> None:
@@ -37,7 +38,7 @@ def report(
         options["formats"] = listed(formats)
     with progress() as display:
         options |= {"review": display.review, "on_event": display.show}
-        run = factbound.report(data, request, out=out, lang=lang, yes=yes, **options)
+        run = factbound.report(data, request, out=out, lang=lang, template=template, yes=yes, **options)
     output.run_result(run)
 
 
@@ -67,9 +68,9 @@ def verify(
 
 
 @app.command()
-def render(run: RunFolder, formats: Formats = None) -> None:
+def render(run: RunFolder, formats: Formats = None, template: Template = None) -> None:
     """Audit report.md, which you may have edited, and write the documents again."""
-    output.show(*map(str, factbound.render(run, listed(formats))))
+    output.show(*map(str, factbound.render(run, listed(formats), template=template)))
 
 
 @app.command()

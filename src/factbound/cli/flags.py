@@ -14,7 +14,10 @@ Data = Annotated[list[str], Argument(help="Files or folders.", show_default=Fals
 RunFolder = Annotated[Path, Argument(help="A run's folder.", show_default=False)]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Approve the plan without asking.")]
-Formats = Annotated[str | None, Option("--format", help="Formats, with commas between. The default is docx,html.")]
+Formats = Annotated[str | None, Option("--format", help="Any of docx,html,pdf,pptx,xlsx. The default is docx,html.")]
+Template = Annotated[
+    Path | None, Option(metavar="FILE.docx", help="A Word file whose styles, header and footer to use.")
+]
 
 Group = dict[str, Any]
 
@@ -35,6 +38,8 @@ READING = _group(
     decimal=(str, "point|comma", "Settles numbers such as 1.234."),
     header_row=(int, "N", "The row of column names, or 0 for none."),
     extra_fields=(str, "keep", "Keep fields beyond the header's last column."),
+    stray_cells=(str, "missing", "Read cells that do not fit their column as missing."),
+    memory_limit=(str, "SIZE", "How much memory the engine uses before it spills to disk, such as 4GB."),
 )
 MODELLING = _group(
     "Models",

@@ -10,10 +10,9 @@ from factbound.reports.changes import Changes
 from factbound.reports.compile import Brief, Rejected, audited_blocks
 from factbound.reports.draft import DraftLine, split_lines
 from factbound.reports.draft.inline import split_outside
+from factbound.reports.draft.lines import EXHIBITS, line_start
 
 _HEADINGS = ("title", "heading", "subheading")
-_EXHIBITS = ("@chart", "@table", "@figure")
-_STARTS = {"title": "#", "heading": "##", "subheading": "###", "bullet": "-", "number": "1.", "text": ""}
 
 
 @dataclass
@@ -41,14 +40,14 @@ class Rewriter:
         return "\n\n".join(filter(None, written)) + "\n"
 
     def _prose_of(self, line: DraftLine) -> str:
-        return "|".join(split_outside(line.source, "|")[1:]) if line.kind in _EXHIBITS else line.source
+        return "|".join(split_outside(line.source, "|")[1:]) if line.kind in EXHIBITS else line.source
 
     def _has_moved(self, line: DraftLine) -> bool:
         """Whether a name, a direction or a condition in it comes out otherwise than before."""
         old, new = (reader.read(self._prose_of(line), line.kind) for reader in (self._old, self._new))
         if new.faults or old.gist != new.gist:
             return True
-        return line.kind in _EXHIBITS and self._outline(line, self.old_ledger) != self._outline(line, self.ledger)
+        return line.kind in EXHIBITS and self._outline(line, self.old_ledger) != self._outline(line, self.ledger)
 
     def _outline(self, line: DraftLine, ledger: Ledger) -> object:
         try:
@@ -60,9 +59,9 @@ class Rewriter:
         written: list[str] = []
         for line in lines:
             source = self._line(line, moved)
-            start = _STARTS.get(line.kind, line.kind)
+            start = line_start(line.kind)
             if source:
-                written.append(("" if line.continues or not written else "\n") + f"{start} {source}".strip())
+                written.append(("" if line.continues or not written else "\n") + start + source)
         emptied = len(lines) > 1 and len(written) == 1 and lines[0].kind in _HEADINGS[1:]
         return "" if emptied else "\n".join(written)
 
@@ -74,7 +73,7 @@ class Rewriter:
             return self._statement(line.source, line.kind, moved) or neutral
         if line.kind == "@kpi":
             return self._key_figure(line)
-        if line.kind in _EXHIBITS:
+        if line.kind in EXHIBITS:
             return self._exhibit(line, moved)
         if line.kind == "@action":
             return self._action(line, moved)

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 NO_MODEL = "none"
-ROLES = ("coordinator", "planner", "supervisor", "coder", "tracker", "validator", "reporter", "analyst")
+ROLES = ("coordinator", "planner", "supervisor", "coder", "tracker", "validator", "reporter", "analyst", "describer")
 
 
 class Caps(BaseModel, frozen=True):

@@ -2,15 +2,13 @@
 
 import time
 from collections.abc import Callable, Coroutine
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from pydantic import BaseModel
-
 from factbound import sandbox
 from factbound.catalogue import say
-from factbound.errors import FormulaError
-from factbound.run.review import MAX_CHANGES, Proposal, Reviewer, WaitingForReview
+from factbound.run.review import MAX_CHANGES, PlanStep, Proposal, Reviewer, WaitingForReview, require_sound
 from factbound.team import roles
 from factbound.team.agent import Done, Member
 from factbound.team.lookup import look_tool
@@ -19,14 +17,8 @@ from factbound.team.state import Plan, Step
 from factbound.team.text import fence, one_line, sections
 from factbound.team.workspace import Workspace
 
-MAX_STEPS = 40
 _HANDED_OFF = "hand_off"
 _TABLES = 2_000
-
-
-class NewStep(BaseModel):
-    task: str
-    after: list[int] = []
 
 
 async def small_talk(work: Workspace) -> str | None:
@@ -46,7 +38,7 @@ async def small_talk(work: Workspace) -> str | None:
 def agree_on_plan(work: Workspace, reviewer: Reviewer, wait: Callable[[Coroutine[Any, Any, str]], str]) -> None:
     """Runs in the caller's thread, where a person can be asked; `wait` runs an agent to its end."""
 
-    async def plan(steps: list[NewStep]) -> Done:
+    async def plan(steps: list[PlanStep]) -> Done:
         """Propose the whole plan. Steps count from 1; `after` lists earlier steps whose facts a step reads."""
         work.state.plan = _plan(steps)
         return Done()
@@ -63,25 +55,27 @@ def agree_on_plan(work: Workspace, reviewer: Reviewer, wait: Callable[[Coroutine
         wait(planner.run(message, insist="Call `plan`."))
         work.show_plan()
         changes = work.journal.remember(f"review.{changes_made}", partial(_review, work, reviewer, changes_made))
-        if not changes:
+        if isinstance(changes, list):
+            work.state.plan = _plan([PlanStep(**step) for step in changes])
+            work.show_plan()
+        if not changes or isinstance(changes, list):
             return
         message = sections(changes_that_the_user_wants=changes)
 
 
-def _review(work: Workspace, reviewer: Reviewer, changes_made: int) -> str:
+def _review(work: Workspace, reviewer: Reviewer, changes_made: int) -> str | list[dict[str, Any]]:
     names, started = work.ledger.dataset.pseudonyms, time.monotonic()
     steps = [names.reveal(text) for text, _ in work.state.plan.items()]
-    changes = reviewer(Proposal(steps, MAX_CHANGES - changes_made))
+    plan = [PlanStep(names.reveal(step.task), step.after) for step in work.state.plan.steps]
+    changes = reviewer(Proposal(steps, MAX_CHANGES - changes_made, plan))
     work.gateway.budget.wait_out(time.monotonic() - started)
+    if isinstance(changes, list):
+        return [asdict(PlanStep(names.hide(step.task), step.after)) for step in require_sound(changes)]
     if changes is None or (changes and changes_made == MAX_CHANGES):
         raise WaitingForReview
     return names.hide(changes)
 
 
-def _plan(steps: list[NewStep]) -> Plan:
-    if len(steps) > MAX_STEPS:
-        raise FormulaError(f"A plan has at most {MAX_STEPS} steps.")
-    for number, step in enumerate(steps, 1):
-        if not step.task.strip() or any(not 1 <= earlier < number for earlier in step.after):
-            raise FormulaError(f"Step {number} needs a task, and its `after` may list only earlier steps.")
-    return Plan([Step(number, step.task.strip(), sorted(set(step.after))) for number, step in enumerate(steps, 1)])
+def _plan(steps: list[PlanStep]) -> Plan:
+    numbered = enumerate(require_sound(steps), 1)
+    return Plan([Step(number, step.task.strip(), sorted(set(step.after))) for number, step in numbered])

@@ -31,4 +31,5 @@ CODER = Role("coder", turns=12, max_output=8_000, reply_budget=1_500, cached=Tru
 TRACKER = Role("tracker", turns=2, max_output=2_000)
 VALIDATOR = Role("validator", turns=4, max_output=8_000, reply_budget=800)
 REPORTER = Role("reporter", turns=10, max_output=16_000, reply_budget=1_000, cached=True)
+DESCRIBER = Role("describer", turns=3, max_output=8_000)
 ANALYST = Role("analyst", turns=6, cached=True)

@@ -4,7 +4,17 @@ import re
 from dataclasses import dataclass, replace
 
 DIRECTIVES = ("kpi", "action", "define", "note", "warning", "chart", "table", "figure")
+EXHIBITS = ("@chart", "@table", "@figure")
 
+_STARTS = {
+    "title": "# ",
+    "heading": "## ",
+    "subheading": "### ",
+    "bullet": "- ",
+    "number": "1. ",
+    "text": "",
+    "grid": "|",
+}
 _START = re.compile(
     r"(?P<title>#\s)|(?P<heading>##\s)|(?P<subheading>#{3,6}\s)|(?:[-*+]\s+|\d{1,2}[.)]\s+)?@(?P<directive>\w+)"
     r"|(?P<bullet>[-*+]\s)|(?P<number>\d{1,2}[.)]\s)|(?P<note>>)|(?P<grid>\|)|(?P<rule>(?:-{3,}|\*{3,})$)"
@@ -23,6 +33,11 @@ class DraftLine:
     source: str
     continues: bool
     """No blank line stands before it."""
+
+
+def line_start(kind: str) -> str:
+    """What opens a line of this kind."""
+    return _STARTS.get(kind, f"{kind} ")
 
 
 def split_lines(draft: str) -> list[DraftLine]:

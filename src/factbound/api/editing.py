@@ -1,0 +1,151 @@
+"""A run as an editor sees it: the draft's words apart from its figures, and the figures that could be added."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from factbound.api.checking import render
+from factbound.api.opening import open_ledger, read_draft, stored_brief
+from factbound.api.options import Location
+from factbound.data import Dataset, Pseudonyms
+from factbound.data.dataset import PRIVATE
+from factbound.errors import FormulaError
+from factbound.ledger import Fact, store
+from factbound.ledger.cells import select
+from factbound.ledger.expressions import Expression
+from factbound.reports import values
+from factbound.reports.appendix import check_level
+from factbound.reports.compile import compile_draft
+from factbound.reports.document import plain
+from factbound.reports.draft import split_lines
+from factbound.reports.draft.inline import braced_spans, split_outside
+from factbound.reports.draft.lines import EXHIBITS, line_start
+from factbound.reports.prose import Prose
+from factbound.reports.publish import DRAFT
+from factbound.run.files import write_whole
+from factbound.run.folder import Record, locked
+
+MAX_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Part:
+    source: str
+    shown: str | None = None
+    """None for words, which can be edited. Otherwise the part is locked and reads so; an empty one is hidden."""
+
+
+@dataclass(frozen=True)
+class EditableLine:
+    kind: str
+    parts: list[Part]
+    """Their sources, joined, are the line of the draft."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    number: float | None
+    source: str
+    """What cites it in a draft."""
+
+
+@dataclass(frozen=True)
+class FactTable:
+    id: str
+    description: str
+    origin: str
+    importance: str
+    checks: str
+    columns: list[str]
+    rows: list[list[Choice]]
+
+
+def draft_lines(run: Location) -> list[EditableLine]:
+    folder = Path(run)
+    with open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
+        prose, lines = Prose(ledger, stored_brief(ledger, Record.read(folder))), []
+        for line in split_lines(read_draft(folder)):
+            spec = split_outside(line.source, "|")[0] + "|" if line.kind in EXHIBITS else ""
+            parts = _parts(line.source.removeprefix(spec), line.kind, prose, ledger.facts)
+            lines.append(EditableLine(line.kind, [Part(f"{line_start(line.kind)}{spec}", ""), *parts]))
+        return lines
+
+
+def _parts(source: str, kind: str, prose: Prose, facts: Mapping[str, Fact]) -> Iterator[Part]:
+    at = 0
+    for start, end in braced_spans(source):
+        braced = source[start:end]
+        yield from [Part(source[at:start])] * (start > at)
+        if wording := _chosen_wording(braced, facts):
+            before, words, after = wording
+            yield from (Part(before, ""), *_parts(words, kind, prose, facts), Part(after, ""))
+        else:
+            yield Part(braced, _shown(braced, kind, prose))
+        at = end
+    yield from [Part(source[at:])] * (at < len(source))
+
+
+def _chosen_wording(braced: str, facts: Mapping[str, Fact]) -> tuple[str, str, str] | None:
+    """A condition's source, cut before and after the wording that stands, so that those words can be edited."""
+    test, *rest = split_outside(braced[1:-1], ":", skip_quotes=True)
+    if not test.startswith("if ") or not rest:
+        return None
+    try:
+        place = 0 if Expression(test.removeprefix("if "), facts).value() else 1
+    except FormulaError:
+        return None
+    wordings = split_outside(":".join(rest), "|")
+    if place >= len(wordings):
+        return None
+    before = "{" + test + ":" + "".join(f"{other}|" for other in wordings[:place])
+    return before, wordings[place], "".join(f"|{other}" for other in wordings[place + 1 :]) + "}"
+
+
+def _shown(braced: str, kind: str, prose: Prose) -> str:
+    try:
+        return plain(prose.render(braced, kind).line)
+    except FormulaError:
+        return braced
+
+
+def save_draft(run: Location, draft: str) -> list[Path]:
+    """Replaces the draft and writes the documents again. A draft that the Auditor turns back changes nothing."""
+    folder = Path(run)
+    record = Record.read(folder)
+    with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
+        compile_draft(draft, ledger, stored_brief(ledger, record))
+        write_whole(folder / DRAFT, draft)
+    return render(folder)
+
+
+def fact_tables(run: Location) -> list[FactTable]:
+    """The facts that can be cited. It reads only the ledger, so it also serves a run that is under way."""
+    folder = Path(run)
+    if not (folder / store.LEDGER).exists():
+        return []
+    lang, names = Record.read(folder).settings.lang, Pseudonyms(folder / PRIVATE)
+    return [
+        FactTable(
+            id=fact.id,
+            description=names.reveal(fact.description),
+            origin=fact.origin,
+            importance=fact.importance,
+            checks=check_level(fact),
+            columns=[fact.label(place) for place in range(len(fact.columns))],
+            rows=[list(_choices(fact, row, lang, names)) for row in range(min(len(fact.rows), MAX_ROWS))],
+        )
+        for fact in store.load(folder).values()
+        if fact.rows and not fact.signature and fact.rederivation != "disputed" and fact.replay != "failed"
+    ]
+
+
+def _choices(fact: Fact, row: int, lang: str, names: Pseudonyms) -> Iterator[Choice]:
+    key = str(fact.rows[row][0])
+    by_name = re.fullmatch(r"[\w -]+", key) and not isinstance(fact.rows[row][0], float) and select(fact, key) == [row]
+    selector = "" if len(fact.rows) == 1 else f"[{key}]" if by_name else f"[#{row + 1}]"
+    for place, cell in enumerate(fact.rows[row]):
+        text = names.reveal(values.write(cell, fact.types[place], fact.unit(place), lang))
+        number = float(cell) if isinstance(cell, int | float) else None
+        yield Choice(text, number, f"{{{fact.id}{selector}.{fact.columns[place]}}}")

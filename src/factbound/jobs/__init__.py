@@ -1,0 +1,1 @@
+"""Runs as durable jobs in a home folder that a server and its workers share."""

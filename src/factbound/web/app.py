@@ -1,0 +1,77 @@
+"""The application: routes, pages, and errors as sentences."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+
+from factbound.errors import FactboundError
+from factbound.jobs.home import Conflict, NotFound
+from factbound.reports.compile import Rejected
+from factbound.run.settings import NO_MODEL
+from factbound.web.guard import Guard
+from factbound.web.routes import reports, runs, uploads
+from factbound.web.service import Service, Shared
+
+STATIC = Path(__file__).parent / "static"
+_REFUSALS = (400, 401, 403, 404, 409, 413, 422)
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+class ServerView(BaseModel):
+    model: str | None
+    max_upload_mb: int
+
+
+def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
+    app = FastAPI(
+        title="Factbound",
+        description="Send the token as `Authorization: Bearer TOKEN`. Only /healthz is open.",
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's own pages load scripts from other sites.
+        redoc_url=None,
+        responses={status: {"model": Refusal} for status in _REFUSALS},
+    )
+    app.state.service = service
+    app.add_middleware(Guard, token=token, hosts=hosts, max_upload_bytes=service.max_upload_mb * 2**20)
+    for routes in (uploads, runs, reports):
+        app.include_router(routes.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.get("/healthz", tags=["Server"])
+    async def health() -> dict[str, str]:
+        """Whether the server is up."""
+        return {"status": "ok"}
+
+    @app.get("/api/server", tags=["Server"])
+    def about(shared: Shared) -> ServerView:
+        """The model in use, if any, and the limit on a file's size."""
+        return ServerView(model=None if shared.model == NO_MODEL else shared.model, max_upload_mb=shared.max_upload_mb)
+
+    @app.get("/", include_in_schema=False)
+    def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    @app.get("/api/docs", include_in_schema=False)
+    def api_page() -> FileResponse:
+        return FileResponse(STATIC / "api.html")
+
+    @app.exception_handler(FactboundError)
+    def refuse(_: Request, error: FactboundError) -> JSONResponse:
+        status = 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 422
+        problems = {"problems": list(map(asdict, error.problems))} if isinstance(error, Rejected) else {}
+        return JSONResponse({"detail": str(error).encode(errors="replace").decode(), **problems}, status)
+
+    @app.exception_handler(RequestValidationError)
+    def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
+        return refuse(request, FactboundError("; ".join(faults) + "."))
+
+    return app

@@ -1,0 +1,202 @@
+"""Runs: starting, steering, watching and deleting them."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Header
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+
+from factbound.data import Pseudonyms
+from factbound.data.dataset import PRIVATE
+from factbound.errors import InputError
+from factbound.jobs.home import BUSY, ID, Conflict, Decision, Job, JobStatus, NotFound
+from factbound.jobs.uploads import Upload
+from factbound.reports.publish import document_path
+from factbound.reports.writers import FORMATS
+from factbound.run.folder import EVENTS
+from factbound.run.review import PlanStep, require_sound
+from factbound.run.usage import Usage
+from factbound.web.service import Id, Service, Shared
+
+router = APIRouter(prefix="/api/runs", tags=["Runs"])
+Words = Annotated[str, Field(max_length=10_000)]
+UploadId = Annotated[str, Field(pattern=f"^{ID}$")]
+_POLL_SECONDS = 0.2
+
+
+class NewRun(BaseModel, extra="forbid"):
+    upload: UploadId
+    request: Words = ""
+    lang: Literal["en", "ko"] | None = None
+    approve_plan: bool = False
+
+
+class Review(BaseModel, extra="forbid"):
+    """With neither field, the plan is approved as it stands."""
+
+    changes: Words = ""
+    steps: list[PlanStep] | None = None
+    """An edited plan, which is thereby approved."""
+
+
+class Revision(BaseModel, extra="forbid"):
+    instruction: Annotated[str, Field(min_length=1, max_length=10_000)]
+
+
+class Refresh(BaseModel, extra="forbid"):
+    upload: UploadId
+
+
+class RunView(BaseModel):
+    id: str
+    created: datetime
+    name: str
+    request: str
+    upload: str
+    refreshes: str | None
+    status: JobStatus
+    message: str
+    plan: list[PlanStep]
+    changes_left: int
+    versions: int
+    seconds: float
+    formats: list[str]
+    usage: Usage
+
+
+def view(service: Service, job: Job) -> RunView:
+    folder = service.home.folder / "jobs" / job.id / "run"
+    formats = [format for format in FORMATS if document_path(folder, format).exists()]
+    return RunView(**dict(job), formats=formats, usage=Usage.read(folder))
+
+
+def _start(service: Service, upload_id: str, **fields: object) -> RunView:
+    if not (names := Upload(service.home, upload_id).names()):
+        raise InputError("The data set is empty. Add a file to it.")
+    name = ", ".join(name for name in names if "definitions." not in name)
+    job = Job.model_validate({"upload": upload_id, "name": name, "options": service.options, **fields})
+    return view(service, service.queue.add(job))
+
+
+@router.get("")
+def list_runs(service: Shared) -> list[RunView]:
+    """Every run, the newest first."""
+    return [view(service, job) for job in service.home.jobs()]
+
+
+@router.post("", status_code=201)
+def start_run(service: Shared, new: NewRun) -> RunView:
+    """Queue a report."""
+    return _start(service, new.upload, **new.model_dump(exclude={"upload"}))
+
+
+@router.get("/{run_id}")
+def get_run(service: Shared, run_id: Id) -> RunView:
+    """Its status, plan, documents and cost."""
+    return view(service, service.home.job(run_id))
+
+
+@router.delete("/{run_id}", status_code=204)
+def delete_run(service: Shared, run_id: Id) -> None:
+    """Remove the run, and its data unless another run reads that too."""
+    service.forget(run_id)
+    service.home.delete_job(run_id)
+
+
+@router.post("/{run_id}/review")
+def review_plan(service: Shared, run_id: Id, review: Review) -> RunView:
+    """Approve the plan, ask for changes, or approve an edited one."""
+    job = service.home.job(run_id)
+    if review.changes.strip() and not job.changes_left:
+        raise Conflict("No more changes can be asked for. Edit the plan, or approve it.")
+    answer = review.changes.strip() if review.steps is None else require_sound(review.steps)
+    decision = Decision(changes_left=job.changes_left, answer=answer)
+    return view(service, service.queue.go_on(run_id, ("waiting",), decision=decision, options=service.options))
+
+
+@router.post("/{run_id}/cancel")
+def cancel_run(service: Shared, run_id: Id) -> RunView:
+    """Stop it. The work so far is kept."""
+    return view(service, service.queue.cancel(run_id))
+
+
+@router.post("/{run_id}/resume")
+def resume_run(service: Shared, run_id: Id) -> RunView:
+    """Go on with a run that failed or was cancelled."""
+    return view(service, service.queue.go_on(run_id, ("failed", "cancelled"), options=service.options))
+
+
+@router.post("/{run_id}/revise")
+def revise_run(service: Shared, run_id: Id, revision: Revision) -> RunView:
+    """Have the finished report changed."""
+    service.require_model()
+    return view(
+        service, service.queue.go_on(run_id, ("done",), instruction=revision.instruction, options=service.options)
+    )
+
+
+@router.post("/{run_id}/refresh", status_code=201)
+def refresh_run(service: Shared, run_id: Id, refresh: Refresh) -> RunView:
+    """Queue a new run that rebuilds this report on other data."""
+    earlier = service.home.job(run_id)
+    if earlier.status != "done":
+        raise Conflict("Only a finished report can be refreshed.")
+    return _start(service, refresh.upload, refreshes=run_id, request=earlier.request)
+
+
+@router.get(
+    "/{run_id}/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
+)
+def stream_events(
+    service: Shared, run_id: Id, last_event_id: Annotated[int, Header(ge=0, le=2**48)] = 0
+) -> StreamingResponse:
+    """The run's events from the start or from Last-Event-ID, and a `run` event whenever its status changes.
+
+    The stream ends when the run is neither queued nor working.
+    """
+    folder = service.home.run_folder(run_id)
+    return StreamingResponse(_events(service, run_id, folder, last_event_id), media_type="text/event-stream")
+
+
+async def _events(service: Service, run_id: str, folder: Path, offset: int) -> AsyncIterator[str]:
+    told = None
+    while True:
+        try:
+            job = service.home.job(run_id)
+        except NotFound:
+            return
+        lines = _new_lines(folder / EVENTS, offset)
+        names = Pseudonyms(folder / PRIVATE)
+        for line in lines:
+            offset += len(line)
+            yield f"id: {offset}\ndata: {_shown(line, names)}\n\n"
+        if job.status != told:
+            told = job.status
+            yield f"event: run\ndata: {view(service, job).model_dump_json()}\n\n"
+        if job.status not in BUSY:
+            return
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+def _new_lines(log: Path, offset: int) -> list[bytes]:
+    try:
+        with log.open("rb") as file:
+            file.seek(offset)
+            return [line for line in file if line.endswith(b"\n")]
+    except OSError:
+        return []
+
+
+def _shown(line: bytes, names: Pseudonyms) -> str:
+    try:
+        event = json.loads(line)
+    except ValueError:  # A kill can leave half a line.
+        return "{}"
+    if isinstance(event, dict) and "items" in event:
+        event["items"] = [[names.reveal(text), status] for text, status in event["items"]]
+    return json.dumps(event)
