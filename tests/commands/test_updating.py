@@ -1,4 +1,7 @@
 import json
+import random
+import re
+from datetime import date, timedelta
 
 import pytest
 from scripted_team import call, cli, fact, in_turn, ledger_of, requests_of, revenue_facts, team, word_text
@@ -145,3 +148,30 @@ Soup, at {by_product[Soup].revenue}, towers over Tea, at {by_product[Tea].revenu
     text = standing_text(tmp_path / "june")
     assert [claim for claim in ("Latest week", "carries", "towers", "podium") if claim in text] == []
     assert "For review: the evidence has changed. Back Soup" in text
+
+
+def write_sales(path, growth, leader):
+    draw = random.Random(7)
+    lines = ["date,region,revenue"]
+    for day in range(240):
+        for _ in range(6):
+            region = draw.choices([leader, "North", "South", "Central"], [5, 1, 1, 1])[0]
+            revenue = draw.lognormvariate(4, 0.3) * (1 + growth * day / 240)
+            lines.append(f"{date(2025, 1, 1) + timedelta(day)},{region},{revenue:.2f}")
+    path.write_text("\n".join(lines))
+    return path
+
+
+def test_refreshed_survey_follows_a_flipped_trend_and_leader_and_can_be_refreshed_again(out, tmp_path):
+    factbound.report(write_sales(tmp_path / "sales.csv", 1.0, "North"), out=out)
+    second = factbound.refresh(out, write_sales(tmp_path / "later.csv", -0.5, "South"), out=tmp_path / "second").folder
+    before, after = word_text(out), standing_text(second).partition("Data and checks")[0]
+    assert re.search(r"North[^.]{0,20} (accounts|comes first)", before)
+    assert not re.search(r"North[^.]{0,20} (accounts|comes first)", after)
+    assert re.search(r"\b(rose|rising|grew|growing)\b", before) and not re.search(r"\b(rising|grew|growing)\b", after)
+    assert "New in this data" not in after and factbound.verify(second).ok
+    rows = (tmp_path / "later.csv").read_text().splitlines()
+    (tmp_path / "later.csv").write_text("\n".join(row for row in rows if not row.startswith("2025-04")))
+    third = factbound.refresh(second, tmp_path / "later.csv", out=tmp_path / "third").folder
+    assert "New in this data" in word_text(third)
+    assert ["Apr 2025: sales, rows", "180", "0"] in json.loads((third / "changes.json").read_bytes())["restated"]

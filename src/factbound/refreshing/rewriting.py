@@ -70,7 +70,8 @@ class Rewriter:
             neutral = say(
                 self.brief.lang, "refresh.neutral_title" if line.kind == "title" else "refresh.neutral_heading"
             )
-            return self._statement(line.source, line.kind, moved) or neutral
+            is_signpost = line.kind == "subheading" and not self._names_a_group(line.source)
+            return self._statement(line.source, line.kind, moved and not is_signpost) or neutral
         if line.kind == "@kpi":
             return self._key_figure(line)
         if line.kind in EXHIBITS:
@@ -79,6 +80,9 @@ class Rewriter:
             return self._action(line, moved)
         # Notes and warnings define and qualify. Other uncited words interpret the figures beside them.
         return self._sentences(line, moved and not line.kind.startswith("@"))
+
+    def _names_a_group(self, source: str) -> bool:
+        return any(name in source for name in self._group_names)
 
     def _sentences(self, line: DraftLine, moved: bool) -> str:
         kept = (self._statement(sentence, line.kind, moved) for sentence in split_sentences(line.source))
@@ -121,8 +125,7 @@ class Rewriter:
     def _exhibit(self, line: DraftLine, moved: bool) -> str:
         spec, caption = split_outside(line.source, "|")[0], self._prose_of(line)
         # A caption that only says what is drawn stays true. One that names a group may be a claim about it.
-        names_a_group = any(name in caption for name in self._group_names)
-        kept = self._statement(caption.strip(), "caption", moved and names_a_group)
+        kept = self._statement(caption.strip(), "caption", moved and self._names_a_group(caption))
         kept = kept or say(self.brief.lang, "refresh.neutral_heading")
         try:
             audited_blocks(f"{line.kind} {spec}| {kept}", self.ledger, self.brief)
