@@ -65,7 +65,7 @@ def _named(node: exp.Expr) -> exp.Expr:
             return call(f"interval_{_unit(node.args['unit'])}", count)
         case exp.TimeToStr() if node.args["format"].is_string:
             return _formatted(node.this, node.args["format"].name)
-        case exp.Concat():
+        case exp.Concat() if not isinstance(node, exp.ConcatWs):
             texts = (call("coalesce", exp.cast(part, "TEXT"), exp.Literal.string("")) for part in node.expressions)
             return reduce(lambda left, right: call("dpipe", left, right), texts)
         case exp.Count() if node.this is None or isinstance(node.this, exp.Star):
