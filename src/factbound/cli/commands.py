@@ -44,12 +44,17 @@ def report(
 
 @app.command()
 @taking(MODELLING)
-def resume(run: RunFolder, yes: Yes = False, **options: Any) -> None:
+def resume(
+    run: RunFolder,
+    data: Annotated[str | None, Option(metavar="URL", help="The run's database, with its password.")] = None,
+    yes: Yes = False,
+    **options: Any,
+) -> None:
     """Go on with a stopped run, repeating no finished model call."""
     from factbound.cli.progress import progress
 
     with progress() as display:
-        resumed = factbound.resume(run, yes=yes, review=display.review, on_event=display.show, **options)
+        resumed = factbound.resume(run, data=data, yes=yes, review=display.review, on_event=display.show, **options)
     output.run_result(resumed)
 
 

@@ -12,6 +12,7 @@ from factbound.reports.blocks import Blocks
 from factbound.reports.brief import Brief as Brief
 from factbound.reports.changes import Changes
 from factbound.reports.citations import Citation
+from factbound.reports.company import CompanyPages
 from factbound.reports.document import Block, Chart, Document, Heading, Items, Paragraph, Picture, Span, Table
 from factbound.reports.draft import split_lines
 from factbound.reports.prose import Prose
@@ -70,13 +71,16 @@ def compile_draft(draft: str, ledger: Ledger, brief: Brief) -> Compiled:
         raise Rejected([Problem(1, "Start with a title: # Title.")])
     profile = ledger.dataset.profile
     summary, body = _page_one(blocks.blocks, brief.lang)
+    summary, body = _with_company_pages(summary, body, CompanyPages(ledger, prose))
+    sampled = appendix.sample_notes(ledger, prose.citations.by_fact, brief.lang)
+    samples = [Paragraph((Span(note),), "note") for note in sampled]
     changes = Changes.read(ledger.folder)
-    exhibits = sum(isinstance(block, Table | Chart | Picture) for block in blocks.blocks)
+    exhibits = sum(isinstance(block, Table | Chart | Picture) for block in (*summary, *body))
     document = Document(
         lang=brief.lang,
         title=blocks.title,
         subtitle=_subtitle(profile, brief.lang),
-        summary=(*summary, *appendix.data_warnings(profile, brief.lang)),
+        summary=(*summary, *appendix.data_warnings(profile, brief.lang), *samples),
         body=(*(changes.blocks(brief.lang) if changes else ()), *body),
         appendix=appendix.appendix(profile, prose, exhibits),
         evidence=appendix.evidence(ledger, prose),
@@ -96,6 +100,17 @@ def _page_one(blocks: list[Block], lang: str) -> tuple[list[Block], list[Block]]
             summary.append(Heading(2, (Span(say(lang, "report.actions")),)))
         summary.append(block)
     return summary, blocks[end:]
+
+
+def _with_company_pages(
+    summary: list[Block], body: list[Block], pages: CompanyPages
+) -> tuple[list[Block], list[Block]]:
+    """A total that does not reconcile comes first, where no length of summary can push it off the page."""
+    try:
+        return [*pages.warnings(), *summary, *pages.summary()], [*body, *pages.sections()]
+    except FormulaError as error:
+        fix = f"The company's definitions cannot be reported, so run the report again. {error}"
+        raise Rejected([Problem(1, fix)]) from None
 
 
 def _subtitle(profile: Profile, lang: str) -> str:
