@@ -1,7 +1,12 @@
 """The survey from start to finish: understand the tables, run the playbook, choose, and write."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
+
+from factbound.errors import FormulaError
 from factbound.ledger import Ledger
 from factbound.reports.compile import Brief
 from factbound.run.files import write_json
@@ -12,7 +17,7 @@ from factbound.survey.notebook import Notebook
 from factbound.survey.overview import overview
 from factbound.survey.playbook import ANALYSES
 from factbound.survey.selection import choose
-from factbound.survey.study import Study
+from factbound.survey.study import Lead, Study
 from factbound.survey.writing import Writer
 
 FINDINGS = "findings.json"
@@ -27,28 +32,40 @@ class Survey:
 
 def survey(ledger: Ledger, brief: Brief) -> Survey:
     """Records the survey's facts in the ledger, and writes findings.json."""
-    notes, found = Notebook(ledger, brief.lang), list(frames(ledger.dataset, brief.request))
-    studies = [Study.of(frame, notes, brief.request, 1 / len(found), is_main=frame is found[0]) for frame in found]
-    main, totals = studies[0], overview(studies[0])
-    writer = Writer(notes, brief, totals)
-    leads = [
-        (study, lead) for study in studies if study.frame.sampled for analysis in ANALYSES for lead in analysis(study)
-    ]
-    chosen = choose(leads, writer.follow)
-
-    surveyed = {table.name for frame in found for table in frame.tables}
-    left_out = [table.name for table in ledger.dataset.profile.tables if table.name not in surveyed]
-    flat = list(limits.no_differences(chosen[0].study if chosen else main, chosen))
-    unknown = list(limits.unanswerable(main, chosen, left_out))
+    notes = Notebook(ledger, brief.lang)
+    # A screen that divides by zero gives NaN, which passes no threshold.
+    with np.errstate(all="ignore"):
+        studies = _studies(notes, brief.request)
+        main, totals = studies[0], overview(studies[0])
+        writer = Writer(notes, brief, totals)
+        chosen = choose([(study, lead) for study in studies for lead in _leads(study)], writer.follow)
+        flat = list(limits.no_differences(main, chosen))
+        unknown = list(limits.unanswerable(main, chosen, _left_out(ledger, studies)))
     headlines = [writer.as_text(writer.headline(item.finding)) for item in chosen]
-    summary = digest(
-        writer, chosen, headlines, [limits.Line(totals.warning), *flat, *(line for line in unknown if line.facts)]
-    )
+    caveats = [limits.Line(totals.warning), *flat, *(line for line in unknown if line.facts)]
+    summary = digest(writer, chosen, headlines, caveats)
     draft = writer.draft(main, chosen, flat, unknown)
 
-    cited = [fact for item in chosen for fact in (*item.finding.facts, *filter(None, [item.finding.p]))]
-    cited += [totals.fact, *([main.timeline.span] if main.timeline else [])]
-    notes.keep_only([*(fact.id for fact in cited), *(name for line in (*flat, *unknown) for name in line.facts)])
+    used = [totals.fact.id, *([main.timeline.span.id] if main.timeline else [])]
+    used += [fact.id for item in chosen for fact in item.finding.evidence]
+    notes.keep_only([*used, *(name for line in caveats for name in line.facts)])
     ledger.save()
     write_json(ledger.folder / FINDINGS, entries(chosen, headlines))
     return Survey(draft, ledger.dataset.pseudonyms.hide(summary))
+
+
+def _studies(notes: Notebook, request: str) -> list[Study]:
+    found = list(frames(notes.ledger.dataset, request))
+    return [Study.of(frame, notes, request, 1 / len(found), is_main=frame is found[0]) for frame in found]
+
+
+def _leads(study: Study) -> Iterator[Lead]:
+    for analysis in ANALYSES if study.frame.sampled else ():
+        # A query that runs out of time or memory costs one analysis, and not the report.
+        with suppress(FormulaError):
+            yield from analysis(study)
+
+
+def _left_out(ledger: Ledger, studies: list[Study]) -> list[str]:
+    surveyed = {table.name for study in studies for table in study.frame.tables}
+    return [table.name for table in ledger.dataset.profile.tables if table.name not in surveyed]

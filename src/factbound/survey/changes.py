@@ -26,7 +26,7 @@ from factbound.survey.series import Points, Series
 from factbound.survey.study import Finding
 from factbound.survey.timeline import DAYS, Grain, floor, moment, truncated
 
-MIN_POINTS = 6
+MIN_POINTS = 5
 _SPLITS_THAT_COUNT = 20
 """Neighbouring splits give nearly the same test, so a scan of all of them is worth about this many."""
 _NEIGHBOURHOOD: dict[Grain, Grain] = {"hour": "day", "day": "month", "week": "quarter", "month": "year"}
@@ -72,7 +72,7 @@ def _is_poolable(points: Points, x: Floats, strata: Codes) -> bool:
         return False
     u, v = (np.sqrt(points.w) * centred(values, strata, points.w) for values in (x, points.y))
     left = max(float(v @ v - (u @ v) ** 2 / max(float(u @ u), 1e-12)), 0)
-    return bool(0.1 < p_f(left / df / (noise / spare), df, spare) < 0.99)
+    return bool((0.1 if df > 15 else 0.02) < p_f(left / df / (noise / spare), df, spare) < 0.999)
 
 
 def seasonal_strata(series: Series, points: Points) -> Strata:

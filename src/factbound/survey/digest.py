@@ -23,7 +23,7 @@ def _entry(item: Chosen, headline: str) -> dict[str, object]:
         "subject": None if finding.subject is None else reveal(subject),
         "direction": "up" if finding.direction > 0 else "down" if finding.direction < 0 else None,
         "p_value": finding.p.value if finding.p else None,
-        "facts": [fact.id for fact in (*finding.facts, *filter(None, [finding.p]))],
+        "facts": [fact.id for fact in finding.evidence],
     }
 
 
@@ -40,5 +40,4 @@ def digest(writer: Writer, chosen: list[Chosen], headlines: list[str], caveats: 
 
 
 def _ids(item: Chosen) -> str:
-    facts = [fact for fact in item.finding.facts if fact.importance != "low"]
-    return ", ".join(fact.id for fact in (*facts, *filter(None, [item.finding.p])))
+    return ", ".join(fact.id for fact in item.finding.evidence if fact.importance != "low")

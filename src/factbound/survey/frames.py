@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from factbound.data import Column, Dataset, Table
@@ -27,6 +28,10 @@ class Source:
     column: Column
     sql: str
     cells: tuple[Any, ...]
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        return (self.column.name,)
 
     @property
     def hints(self) -> frozenset[str]:
@@ -71,7 +76,7 @@ def _unstacked(stacks: list[list[Table]]) -> Iterator[list[Table]]:
     for stack in stacks:
         dates = [next((c for c in table.columns if c.type.startswith("date")), None) for table in stack]
         spans = sorted((str(date.min), str(date.max)) for date in dates if date)
-        if all(earlier[1] < later[0] for earlier, later in zip(spans, spans[1:], strict=False)):
+        if all(earlier[1] < later[0] for earlier, later in pairwise(spans)):
             yield stack
         else:
             yield from ([table] for table in stack)

@@ -14,6 +14,7 @@ from factbound.survey.study import Study
 
 _MAX_METRICS = 2
 _MAX_CHECKS = (5, 3)
+_UNREMARKABLE = 0.05
 _FEW_ROWS = 30
 _MAX_NAMED = 4
 
@@ -35,7 +36,7 @@ def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
         flat = [
             g
             for g, found in compared.items()
-            if g not in told and found.found.p > 0.05 and groups.shows_no_difference(study, metric, g)
+            if g not in told and found.found.p > _UNREMARKABLE and groups.shows_no_difference(study, metric, g)
         ]
         checks = [
             check
@@ -44,7 +45,7 @@ def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
         ]
         if checks:
             words = study.words(measure=study.level_label(metric))
-            holds = " and ".join(f"{p} > {significance.ALPHA}" for _, p in checks)
+            holds = " and ".join(f"{p} > {_UNREMARKABLE}" for _, p in checks)
             listed = ", ".join(text for text, _ in checks)
             yield Line(study.notes.say("flat.groups", holds=holds, listed=listed, **words), tuple(p for _, p in checks))
 
@@ -56,9 +57,7 @@ def _check(study: Study, metric: Metric, group: Group) -> tuple[str, str] | None
     about = notes.say("about.flat", measure=study.level_label(metric), column=group.label)
     p = notes.record(stem, about, significance.p_variance(test.id), {"value": "p"})
     return (
-        (notes.say("flat.item", p=p.id, **study.words(column=group.label)), p.id)
-        if p.value > significance.ALPHA
-        else None
+        (notes.say("flat.item", p=p.id, **study.words(column=group.label)), p.id) if p.value > _UNREMARKABLE else None
     )
 
 

@@ -36,7 +36,7 @@ def choose(leads: list[tuple[Study, Lead]], follow: Callable[[Study, Lead], Find
     for _ in range(_MAX_ATTEMPTS):
         if not waiting or len(chosen) == MAX_FINDINGS:
             break
-        study, lead = best = max(waiting, key=lambda pair: _worth(*pair, chosen))
+        study, lead = best = max(waiting, key=lambda pair: _worth(pair[0], pair[1], chosen))
         if len(chosen) >= _ENOUGH and _worth(study, lead, chosen) < _WORTH_A_PAGE:
             break
         waiting = [pair for pair in waiting if pair is not best]
@@ -62,7 +62,7 @@ def _without_rivals(leads: list[tuple[Study, Lead]]) -> list[tuple[Study, Lead]]
 
 def _worth(study: Study, lead: Lead, chosen: list[Chosen]) -> float:
     is_measured = lead.metric and lead.metric.kind != "count"
-    worth = lead.importance * (1 if study.is_main else _OTHER_TABLE if is_measured else _OTHER_TABLE / 3)
+    worth = lead.importance * (1 if study.is_main else _OTHER_TABLE if is_measured else _OTHER_TABLE / 5)
     for earlier in (item.lead for item in chosen):
         worth *= _SAME_KIND if earlier.kind == lead.kind else 1
         worth *= _SAME_METRIC if lead.metric and lead.metric in earlier.fields else 1
@@ -72,12 +72,14 @@ def _worth(study: Study, lead: Lead, chosen: list[Chosen]) -> float:
 
 def _echoes(study: Study, lead: Lead, others: list[Lead]) -> Iterator[Lead]:
     """The same story in a metric that is computed from this one, or that follows it closely."""
-    for other in others if lead.story and lead.metric else ():
-        if other.story == lead.story and other.metric and lead.metric and other.sign * lead.sign > 0:
-            if "count" not in (other.metric.kind, lead.metric.kind):
-                r, _ = correlation(lead.metric.ranks, other.metric.ranks)
-                if r > _ECHO or (r > 0 and frozenset((lead.metric, other.metric)) in study.tied):
-                    yield other
+    own = lead.metric
+    if not lead.story or not own or own.kind == "count":
+        return
+    for other in others:
+        if other.story == lead.story and other.sign * lead.sign > 0 and other.metric and other.metric.kind != "count":
+            r, _ = correlation(own.ranks, other.metric.ranks)
+            if r > _ECHO or (r > 0 and frozenset((own, other.metric)) in study.tied):
+                yield other
 
 
 def _is_told(lead: Lead, told: Lead) -> bool:

@@ -132,7 +132,8 @@ class Series:
             return "count(*) AS n"
         if not self.member:
             level = f"{metric.top} AS top, {1 if self.is_total else metric.bottom} AS bottom"
-            return f"{level}, avg({score}) AS y, count({score}) AS w, {_noise(score)} AS noise, count({score}) - 1 AS spare"
+            tested = f"avg({score}) AS y, count({score}) AS w, {_noise(score)} AS noise, count({score}) - 1 AS spare"
+            return f"{level}, {tested}"
         group, place = self.member
         inside, outside = (f"{group.sql} {sign} {sql_value(group.names[place])}" for sign in ("=", "<>"))
         own, rest = metric.where(inside), metric.where(outside)

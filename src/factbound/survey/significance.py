@@ -2,8 +2,9 @@
 
 from factbound.survey.screening import LEAST_DF, NEARLY_ALL
 
-ALPHA = 0.05
-"""The chance of any false claim in one report. Each analysis is given a share of it."""
+ALPHA = 0.03
+"""The chance of any false claim in one report, shared among the analyses. The tests are approximate, so it is
+set below the usual one in twenty."""
 
 
 def _t(r: str, df: str) -> str:
@@ -62,13 +63,13 @@ centred AS (SELECT obs.*, sqrt(w) * (x - sum(w * x) OVER (PARTITION BY s) / sum(
   sqrt(w) * (y - sum(w * y) OVER (PARTITION BY s) / sum(w) OVER (PARTITION BY s)) AS v
   FROM obs WHERE x IS NOT NULL AND y IS NOT NULL),
 residual AS (SELECT centred.*, v - u * sum(u * v) OVER () / nullif(sum(u * u) OVER (), 0) AS e FROM centred),
-lagged AS (SELECT residual.*, u * lag(u) OVER (ORDER BY place, x, y) AS uu1, e * lag(e) OVER (ORDER BY place, x, y) AS ee1
-  FROM residual),
+lagged AS (SELECT residual.*, u * lag(u) OVER (ORDER BY place, x, y) AS uu1,
+  e * lag(e) OVER (ORDER BY place, x, y) AS ee1 FROM residual),
 sums AS (SELECT count(*) AS n, count(*) - count(DISTINCT s) - 1 AS df, sum(u * v) AS uv, nullif(sum(u * u), 0) AS uu,
   nullif(greatest(sum(e * e), sum(v * v) * (1 - {NEARLY_ALL})), 0) AS ee, sum(uu1) AS uu1, sum(ee1) AS ee1,
   {noise} AS noise, {spare} AS spare FROM lagged),
 echoed AS (SELECT sums.*, CASE WHEN ee1 / ee > 1.3 / sqrt(n) THEN greatest(ee1 / ee * uu1 / uu, 0) ELSE 0 END AS echo
   FROM sums),
-fit AS (SELECT uv, uu, ee + noise AS ee, greatest(least(df, {LEAST_DF}), (df + spare) * (1 - echo) / (1 + echo), 1) AS df
-  FROM echoed)
+fit AS (SELECT uv, uu, ee + noise AS ee,
+  greatest(least(df, {LEAST_DF}), (df + spare) * (1 - echo) / (1 + echo), 1) AS df FROM echoed)
 SELECT coalesce(uv / sqrt(uu * ee / df), 0) AS t, df FROM fit"""

@@ -1,6 +1,6 @@
 """One table as the analyses see it, and what they hand back."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
@@ -38,6 +38,10 @@ class Finding:
     direction: float = 0
     remarks: list[str] = field(default_factory=list)
     """Further sentences, as draft source."""
+
+    @property
+    def evidence(self) -> list[Fact]:
+        return [*self.facts, self.p] if self.p else self.facts
 
 
 @dataclass
@@ -198,9 +202,9 @@ class Study:
         return {key: self.notes.say(f"{form}.{key}", **words) for key in ("who", "whom")}
 
 
-def weighted_tests(metric: Metric, metrics: list[Metric]) -> float:
-    """The number of tests that one of these counts as. An important metric gets more of the allowance."""
-    return sum(max(other.weight, 0.1) ** 2 for other in metrics) / max(metric.weight, 0.1) ** 2
+def weighted_tests(tested: Field, fields: Sequence[Field]) -> float:
+    """The number of tests that one of these counts as. An important column gets more of the allowance."""
+    return sum(max(other.weight, 0.1) ** 2 for other in fields) / max(tested.weight, 0.1) ** 2
 
 
 def name_unit(group: Group) -> str:

@@ -75,7 +75,9 @@ class Timeline:
     @cached_property
     def is_regular(self) -> bool:
         """Whether the rows are scheduled, as daily readings are, so that their number says nothing."""
-        return bool(len(self.counts) > 1 and np.mean(np.diff(self.counts) == 0) > 0.8 and self._is_dense)
+        is_constant = np.mean(self.counts == np.median(self.counts)) > 0.8
+        changes_rarely = len(self.counts) > _MIN_PERIODS and np.mean(np.diff(self.counts) == 0) > 0.9
+        return bool((is_constant or changes_rarely) and self._is_dense)
 
     @property
     def _is_dense(self) -> bool:
@@ -147,14 +149,15 @@ class Timeline:
 
 
 def read_timeline(when: Date, source: str, notes: Notebook) -> Timeline | None:
-    query = f"SELECT epoch(CAST({when.sql} AS DATE)) / 86400, count(*) FROM {source} WHERE {when.sql} IS NOT NULL GROUP BY 1 ORDER BY 1"
+    dated = f"SELECT CAST({when.sql} AS DATE) AS step, count(*) AS n FROM {source} GROUP BY 1"
+    query = f"SELECT epoch(step) / 86400, n FROM ({dated}) AS dated WHERE step IS NOT NULL ORDER BY 1"
     found = notes.ledger.dataset.query(query, _MAX_STEPS)
     if found.truncated or not found.rows:
         return None
     days, counts = np.array(found.rows, dtype=float).T
     step = _step(days)
     steps, places = np.unique(days if step == "week" else floor(days, step), return_inverse=True)
-    unit = "month" if step == "month" else step if step in MONTHS else ""
+    unit = step if step in MONTHS else ""
     formula = _span(when, source, step)
     units = dict.fromkeys(("since", "until"), unit)
     span = notes.record(notes.new_id("span"), notes.say("about.span", date=when.label), formula, units)
@@ -178,7 +181,8 @@ def _span(when: Date, source: str, step: Grain) -> str:
     period = f"CAST({when.sql} AS DATE)" if step in ("day", "week") else truncated(when.sql, step)
     like = "week" if step == "day" else step
     earlier = ", ".join(f"CAST(until - {interval(like, back)} AS DATE)" for back in range(1, 5))
-    return f"""WITH steps AS (SELECT {period} AS step, count(*) AS n FROM {source} WHERE {when.sql} IS NOT NULL GROUP BY 1),
+    return f"""WITH steps AS (SELECT {period} AS step, count(*) AS n FROM {source}
+  WHERE {when.sql} IS NOT NULL GROUP BY 1),
 ends AS (SELECT min(step) AS since, max(step) AS until FROM steps),
 tail AS (SELECT since, until, sum(CASE WHEN step = until THEN n END) AS last_rows,
   round(avg(CASE WHEN step IN ({earlier}) THEN n END)) AS usual_rows

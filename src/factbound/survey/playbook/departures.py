@@ -19,7 +19,8 @@ _SHARE = 0.16
 _MAX_METRICS = 5
 _MAX_GROUPS = 8
 _MAX_MEMBERS = 12
-_MIN_ROWS = 12
+_MIN_ROWS = 20
+_MIN_SHARE = 0.02
 _OWN_LEVEL = 5
 
 
@@ -45,7 +46,8 @@ def _follows_turnover(study: Study, metric: Metric, group: Group) -> bool:
 
 def _members(group: Group) -> list[int]:
     sizes = np.bincount(group.codes[group.codes >= 0])
-    return [int(place) for place in np.argsort(-sizes, kind="stable")[:_MAX_MEMBERS] if sizes[place] >= _MIN_ROWS]
+    least = max(_MIN_ROWS, _MIN_SHARE * sizes.sum()) if len(sizes) > _MAX_MEMBERS else _MIN_ROWS
+    return [int(place) for place in np.argsort(-sizes, kind="stable")[:_MAX_MEMBERS] if sizes[place] >= least]
 
 
 def _series(study: Study, timeline: Timeline, metric: Metric, group: Group, place: int) -> Series:

@@ -35,7 +35,7 @@ def _counted(study: Study, wording: str, field: Field, condition: str, **names: 
 
 
 def _values(study: Study) -> Iterator[Lead]:
-    sources = {(source.column.name,): source.column for source in study.frame.columns}
+    sources = {source.headers: source.column for source in study.frame.columns}
     for metric in study.focus.metrics:
         column = sources.get(metric.headers)
         if not column or metric.kind in ("flag", "ratio") or metric.known.sum() < _MIN_ROWS:
@@ -89,8 +89,10 @@ def _outliers(study: Study, metric: Metric, condition: str) -> Finding:
     notes, value = study.notes, metric.sql
     stem = notes.new_id("outliers", metric.label)
     odd, usual = f"CASE WHEN {condition} THEN {value} END", f"CASE WHEN NOT ({condition}) THEN {value} END"
-    formula = f"""SELECT count({odd}) AS n, CASE WHEN max({odd}) > max({usual}) THEN max({odd}) ELSE min({odd}) END AS extreme,
-  min({usual}) AS low, max({usual}) AS high, avg({value}) AS mean, avg({usual}) AS mean_without FROM {study.frame.source}"""
+    formula = f"""SELECT count({odd}) AS n,
+  CASE WHEN max({odd}) > max({usual}) THEN max({odd}) ELSE min({odd}) END AS extreme,
+  min({usual}) AS low, max({usual}) AS high, avg({value}) AS mean, avg({usual}) AS mean_without
+FROM {study.frame.source}"""
     units = dict.fromkeys(("extreme", "low", "high", "mean", "mean_without"), metric.unit)
     fact = notes.record(stem, notes.say("about.outliers", column=metric.label), formula, units)
     bars = (
@@ -114,12 +116,11 @@ def _dates(study: Study) -> Iterator[Lead]:
     for date in study.columns.dates:
         if date.strays:
             yield Lead("impossible_values", [date], 0.5, partial(_counted, study, "stray", date, date.strays))
-        if start and any(
-            "duration" in m.hints and m.headers == start.headers + date.headers for m in study.focus.metrics
-        ):
-            if np.any(date.days < start.days) or study.frame.sampled < study.frame.rows:
-                confirm = partial(_counted, study, "backwards", date, f"{date.sql} < {start.sql}", other=start.label)
-                yield Lead("impossible_values", [start, date], 0.55, confirm)
+        if not start or not any(metric.headers == start.headers + date.headers for metric in study.focus.metrics):
+            continue
+        if np.any(date.days < start.days) or study.frame.sampled < study.frame.rows:
+            confirm = partial(_counted, study, "backwards", date, f"{date.sql} < {start.sql}", other=start.label)
+            yield Lead("impossible_values", [start, date], 0.55, confirm)
 
 
 def _duplicates(study: Study) -> Iterator[Lead]:
@@ -149,7 +150,7 @@ def _copies(study: Study) -> Finding:
     notes, table = study.notes, quoted(study.frame.table.name)
     stem = notes.new_id("duplicates")
     copies = f"count(*) - (SELECT count(*) FROM (SELECT DISTINCT * FROM {table}) AS once)"
-    formula = f"WITH copies AS (SELECT {copies} AS n, count(*) AS whole FROM {table})\nSELECT n, n / whole AS share FROM copies"
+    formula = f"SELECT n, n / whole AS share FROM (SELECT {copies} AS n, count(*) AS whole FROM {table}) AS copies"
     fact = notes.record(stem, notes.say("about.duplicates"), formula, {"share": "%"})
     return Finding("duplicates", study.words() | {"f": stem}, [fact], holds=f"{stem}.n > 0")
 
@@ -158,7 +159,7 @@ def _blanks(study: Study) -> Iterator[Lead]:
     """A blank that means "none", as for a promotion or an end date, is no fault."""
     focus = study.focus
     fields: list[Field] = [*(m for m in focus.metrics if m.kind != "flag"), *focus.groups, *filter(None, [focus.date])]
-    nulls = {(source.column.name,): source.column.nulls / max(source.table.rows, 1) for source in study.frame.columns}
+    nulls = {source.headers: source.column.nulls / max(source.table.rows, 1) for source in study.frame.columns}
     blank = [f for f in fields if nulls.get(f.headers, 0) > _MANY_BLANKS and not f.hints & {"optional", "outcome"}]
     if blank:
         importance = 0.2 + 0.35 * max(field.weight for field in blank)
@@ -195,7 +196,8 @@ def _gap(study: Study, days: float) -> Finding:
     notes, timeline = study.notes, study.timeline
     assert timeline
     stem, step = notes.new_id("gap"), interval(timeline.step)
-    formula = f"""WITH steps AS (SELECT DISTINCT {truncated(timeline.date.sql, timeline.step)} AS step FROM {study.frame.source}),
+    period = truncated(timeline.date.sql, timeline.step)
+    formula = f"""WITH steps AS (SELECT DISTINCT {period} AS step FROM {study.frame.source}),
 waits AS (SELECT step, lead(step) OVER (ORDER BY step) AS following_step FROM steps WHERE step IS NOT NULL)
 SELECT CAST(step + {step} AS DATE) AS since, CAST(following_step - {interval("day")} AS DATE) AS until,
   (epoch(following_step) - epoch(step + {step})) / 86400 AS days

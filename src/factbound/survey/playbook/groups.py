@@ -24,8 +24,8 @@ _CLOSELY_RELATED = 0.8
 def leads(study: Study) -> Iterator[Lead]:
     metrics = study.focus.metrics
     for metric in metrics:
-        penalty = study.penalty(SHARE, len(study.focus.groups) * weighted_tests(metric, metrics))
         for group, comparison in comparisons(study, metric).items():
+            penalty = study.penalty(SHARE, weighted_tests(group, study.focus.groups) * weighted_tests(metric, metrics))
             if study.is_promising(comparison.found.p, penalty) and not _is_reversed(study, metric, group, comparison):
                 found = comparison.found
                 importance = _importance(study, metric, group, comparison)
@@ -57,7 +57,7 @@ def _importance(study: Study, metric: Metric, group: Group, comparison: Comparis
         own = np.nanmean(metric.values[group.codes == found.code])
         return float(importance * (1.35 if own > 2 * np.nanmean(metric.values) else 1.1))
     is_priced = metric.hints & {"revenue", "money", "price", "cost"} and "product" in group.hints
-    return importance * (0.45 if is_priced and (comparison.unit or found.explained > 0.15) else 1)
+    return float(importance * (0.45 if is_priced and (comparison.unit or found.explained > 0.15) else 1))
 
 
 def comparisons(study: Study, metric: Metric) -> dict[Group, Comparison]:
@@ -111,7 +111,7 @@ def _units(study: Study, metric: Metric, group: Group) -> list[Group]:
         and np.mean(unit.codes < 0) < 0.05
         and determines(unit.codes, group.codes)
     ]
-    return units + [study.blocks] if study.blocks and study.is_scheduled else units
+    return [*units, study.blocks] if study.blocks and study.is_scheduled else units
 
 
 def record_test(study: Study, metric: Metric, group: Group, comparison: Comparison, stem: str) -> Fact:

@@ -35,7 +35,8 @@ def _confirm(study: Study, metric: Metric, group: Group) -> Finding:
     assert metric.parts
     notes, base, even = study.notes, metric.parts[1], metric.break_even
     stem = notes.new_id("payback", group.label)
-    formula = f"""SELECT {group.sql} AS name, {metric.level} AS value, {metric.bottom} / sum({metric.bottom}) OVER () AS share,
+    formula = f"""SELECT {group.sql} AS name, {metric.level} AS value,
+  {metric.bottom} / sum({metric.bottom}) OVER () AS share,
   sum({metric.top}) OVER () / sum({metric.bottom}) OVER () AS overall
 FROM {study.frame.source} WHERE {group.sql} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC"""
     units = {"name": name_unit(group), "value": metric.unit, "overall": metric.unit, "share": "%"}

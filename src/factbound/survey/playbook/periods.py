@@ -162,11 +162,12 @@ def _on(side: int, value: str) -> str:
 def _totals(study: Study, windows: Windows, stem: str) -> Fact:
     a, b, c, d = windows.edges()
     day = interval("day")
-    sums = f"{_on(0, 'amount')} AS t0, {_on(1, 'amount')} AS t1, nullif({_on(0, '1')}, 0) AS n0, nullif({_on(1, '1')}, 0) AS n1"
-    parts = "n0 AS rows_before, n1 AS rows_after, n1 / n0 - 1 AS rows_change,\n  t0 / n0 AS size_before, t1 / n1 AS size_after, "
-    parts += "t1 / n1 / nullif(t0 / n0, 0) - 1 AS size_change, "
+    sums = ", ".join(f"{_on(side, 'amount')} AS t{side}, nullif({_on(side, '1')}, 0) AS n{side}" for side in (0, 1))
+    parts = "n0 AS rows_before, n1 AS rows_after, n1 / n0 - 1 AS rows_change,\n  "
+    parts += "t0 / n0 AS size_before, t1 / n1 AS size_after, t1 / n1 / nullif(t0 / n0, 0) - 1 AS size_change, "
     formula = f"""WITH sums AS (SELECT {sums} FROM ({_rows(study, windows)}) AS sided)
-SELECT {a} AS before_from, CAST({b} - {day} AS DATE) AS before_to, {c} AS after_from, CAST({d} - {day} AS DATE) AS after_to,
+SELECT {a} AS before_from, CAST({b} - {day} AS DATE) AS before_to,
+  {c} AS after_from, CAST({d} - {day} AS DATE) AS after_to,
   {parts * (study.amount.kind == "amount")}t0 AS before, t1 AS after, t1 / nullif(t0, 0) - 1 AS change
 FROM sums CROSS JOIN {windows.timeline.span.id}"""
     units = dict.fromkeys(("before", "after", "size_before", "size_after"), study.amount.unit)
@@ -214,9 +215,10 @@ def _bridge(study: Study, windows: Windows, group: Group | None, fact_id: str) -
         if name
     )
     formula = f"""WITH cells AS (SELECT name, {sums} FROM ({rows}) AS sided GROUP BY 1),
-priced AS (SELECT cells.*, coalesce(t0 / nullif(q0, 0), sum(t0) OVER () / nullif(sum(q0) OVER (), 0)) AS price FROM cells),
-whole AS (SELECT nullif(sum(n0), 0) AS n0, sum(n1) AS n1, nullif(sum(q0), 0) AS q0, sum(q1) AS q1, sum(t0) AS t0, sum(t1) AS t1,
-  sum(q1 * price) AS at_old_prices FROM priced)
+priced AS (SELECT cells.*,
+  coalesce(t0 / nullif(q0, 0), sum(t0) OVER () / nullif(sum(q0) OVER (), 0)) AS price FROM cells),
+whole AS (SELECT nullif(sum(n0), 0) AS n0, sum(n1) AS n1, nullif(sum(q0), 0) AS q0, sum(q1) AS q1,
+  sum(t0) AS t0, sum(t1) AS t1, sum(q1 * price) AS at_old_prices FROM priced)
 """ + "\nUNION ALL ".join(lines)
     label = study.total_label(amount)
     return notes.record(

@@ -77,7 +77,8 @@ def _examined(study: Study, plain: _Relation, penalty: float) -> _Relation:
     groupings = [g for g in groupings if 3 * levels(g.codes) <= len(x) and np.mean(g.codes < 0) < 0.1]
     if unit := next((g for g in groupings if _belongs_to(plain.x, g) or _belongs_to(plain.y, g)), None):
         keep = (unit.codes >= 0) & ~np.isnan(x + y)
-        r, df = correlation(*(means(v[keep], unit.codes[keep])[np.unique(unit.codes[keep])] for v in (x, y)))
+        x, y = (means(values[keep], unit.codes[keep])[np.unique(unit.codes[keep])] for values in (x, y))
+        r, df = correlation(x, y)
         return _Relation(plain.x, plain.y, r, p_of(r, df), unit=unit)
     within = {group: correlation(x, y, group.codes) for group in groupings}
     # A grouping with many groups blurs the estimate, so it has to move it by more than that.

@@ -14,7 +14,7 @@ from factbound.survey.notebook import cell
 from factbound.survey.playbook import groups
 from factbound.survey.screening import correlation, p_of
 from factbound.survey.study import Finding, Lead, Study
-from factbound.survey.timeline import Grain, Timeline, interval, truncated
+from factbound.survey.timeline import Grain, Timeline, interval, moment, truncated
 
 _GROUPS_SHARE = 0.04
 _COHORT_SHARE = 0.02
@@ -22,6 +22,7 @@ _WINDOWS = (7, 30, 90, 180, 365)
 _MIN_ENTITIES = 40
 _SAMPLE = 20_000
 _MAX_GROUPS = 6
+_SETTLING = 16
 
 
 def leads(study: Study) -> Iterator[Lead]:
@@ -34,11 +35,13 @@ def leads(study: Study) -> Iterator[Lead]:
     repeat = firsts.focus.metrics[0]
     for lead in groups.leads(firsts):
         yield replace(lead, kind="repeat")
-    r, df = correlation(first_day.days, repeat.values)
+    # Regulars from before the data begins all show up at its start, where they would pass for loyal newcomers.
+    settled = study.timeline.since + study.timeline.length // _SETTLING
+    r, df = correlation(np.where(first_day.days >= settled, first_day.days, np.nan), repeat.values)
     penalty = study.penalty(_COHORT_SHARE, 1)
     if study.is_promising(p_of(r, df), penalty):
         grain: Grain = "week" if study.timeline.length < 120 else "month" if study.timeline.length < 500 else "quarter"
-        confirm = partial(_cohorts, firsts, first_day, grain, penalty)
+        confirm = partial(_cohorts, firsts, first_day, settled, grain, penalty)
         yield Lead("cohort", [repeat, first_day], 0.7, confirm, repeat, p=p_of(r, df) * penalty)
 
 
@@ -53,19 +56,22 @@ def _window(timeline: Timeline, entity: Group) -> int:
 
 def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, Date] | None:
     """A study with a row for each entity that has had the whole window in which to come back."""
-    outcomes = study.focus.groups[:_MAX_GROUPS]
+    compared = study.focus.groups[:_MAX_GROUPS]
     days, day = _window(timeline, entity), f"CAST({timeline.date.sql} AS DATE)"
-    picks = "".join(f", {group.sql} AS g{place}" for place, group in enumerate(outcomes))
+    picks = "".join(f", {group.sql} AS g{place}" for place, group in enumerate(compared))
     firsts = "".join(
-        f", min(CASE WHEN visit = first_visit THEN g{place} END) AS g{place}" for place in range(len(outcomes))
+        f", min(CASE WHEN visit = first_visit THEN g{place} END) AS g{place}" for place in range(len(compared))
     )
+    deadline = f"first_visit + {interval('day', days)}"
     source = f"""(SELECT entity, first_visit,
-  max(CASE WHEN visit > first_visit AND visit <= first_visit + {interval("day", days)} THEN 1 ELSE 0 END) AS came_back{firsts}
+  max(CASE WHEN visit > first_visit AND visit <= {deadline} THEN 1 ELSE 0 END) AS came_back{firsts}
   FROM (SELECT {entity.sql} AS entity, {day} AS visit, min({day}) OVER (PARTITION BY {entity.sql}) AS first_visit{picks}
     FROM {study.frame.source} WHERE {entity.sql} IS NOT NULL) AS visits
-  WHERE first_visit + {interval("day", days)} < (SELECT stop FROM {timeline.span.id}) GROUP BY 1, 2) AS entities"""
+  WHERE {deadline} < (SELECT stop FROM {timeline.span.id}) GROUP BY 1, 2) AS entities"""
     explored = source.replace(f"(SELECT stop FROM {timeline.span.id})", f"DATE '{timeline.span.value[0]['stop']}'")
-    query = f"SELECT epoch(first_visit) / 86400, count(*) OVER (), * EXCLUDE (entity, first_visit) FROM {explored} ORDER BY hash(entity) LIMIT {_SAMPLE}"
+    columns = "".join(f", g{place}" for place in range(len(compared)))
+    query = f"SELECT epoch(first_visit) / 86400, count(*) OVER (), came_back{columns} FROM {explored}"
+    query += f" ORDER BY hash(entity) LIMIT {_SAMPLE}"
     rows = study.notes.ledger.dataset.query(query, _SAMPLE).rows
     if len(rows) < _MIN_ENTITIES:
         return None
@@ -83,7 +89,7 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
         values=np.array(came_back, dtype=float),
         unit="%",
     )
-    at_first = [_at_first(study, group, f"g{place}", cells[place]) for place, group in enumerate(outcomes)]
+    at_first = [_at_first(study, group, f"g{place}", cells[place]) for place, group in enumerate(compared)]
     frame = replace(study.frame, source=source, rows=counts[0], sampled=len(rows))
     share = study.share * _GROUPS_SHARE / groups.SHARE
     first_day = replace(timeline.date, sql="first_visit", days=np.array(first_days, dtype=float))
@@ -96,8 +102,9 @@ def _at_first(study: Study, group: Group, sql: str, cells: tuple[object, ...]) -
     return replace(group, sql=sql, label=label, codes=np.array([places.get(value, -1) for value in cells]))
 
 
-def _cohorts(firsts: Study, first_day: Date, grain: Grain, penalty: float) -> Finding:
-    notes, repeat, source = firsts.notes, firsts.focus.metrics[0], firsts.frame.source
+def _cohorts(firsts: Study, first_day: Date, settled: float, grain: Grain, penalty: float) -> Finding:
+    notes, repeat = firsts.notes, firsts.focus.metrics[0]
+    source = f"{firsts.frame.source} WHERE {first_day.sql} >= {moment(settled)}"
     stem = notes.new_id("cohorts")
     test = firsts.test(
         stem,
@@ -106,7 +113,8 @@ def _cohorts(firsts: Study, first_day: Date, grain: Grain, penalty: float) -> Fi
         ),
     )
     p = firsts.p_value(stem, significance.p_slope(test.id), penalty)
-    formula = f"SELECT {truncated(first_day.sql, grain)} AS cohort, count(*) AS n, {repeat.level} AS value FROM {source} GROUP BY 1 ORDER BY 1"
+    cohort = truncated(first_day.sql, grain)
+    formula = f"SELECT {cohort} AS cohort, count(*) AS n, {repeat.level} AS value FROM {source} GROUP BY 1 ORDER BY 1"
     labels = {"cohort": notes.say(f"grain.{grain}"), "value": repeat.label}
     about = notes.say("about.cohorts", measure=repeat.label)
     fact = notes.record(stem, about, formula, {"cohort": "" if grain == "week" else grain, "value": "%"}, labels)
@@ -121,6 +129,7 @@ def _cohorts(firsts: Study, first_day: Date, grain: Grain, penalty: float) -> Fi
         {"early": "%", "late": "%"},
     )
     f = halves.id
-    holds = f"{p.id} < {significance.ALPHA} and {test.id}.t * ({f}.late - {f}.early) > 0 and {repeat.differs(f'{f}.late', f'{f}.early')}"
+    holds = f"{p.id} < {significance.ALPHA} and {test.id}.t * ({f}.late - {f}.early) > 0"
+    holds += f" and {repeat.differs(f'{f}.late', f'{f}.early')}"
     words = firsts.words(measure=repeat.label) | {"f": f, "up": f"{f}.late > {f}.early"}
     return Finding("cohort", words, [fact, halves], f"line {stem}: cohort, value", holds, p, direction=cell(test, "t"))

@@ -36,9 +36,10 @@ def _course(series: Series) -> Finding:
     notes, adds_up = study.notes, metric.kind in ("amount", "count")
     label, period = study.total_label(metric) if adds_up else study.level_label(metric), notes.say(f"grain.{grain}")
     stem = notes.new_id("by", grain)
-    sums = f"""SELECT {truncated(timeline.date.sql, grain)} AS period, count(*) AS n, {metric.top if adds_up else metric.level} AS value
-  FROM {study.frame.source} GROUP BY 1"""
-    formula = f"SELECT period, n, value FROM ({sums}) AS sums WHERE value IS NOT NULL AND {timeline.whole('period', grain)} ORDER BY 1"
+    sums = f"""SELECT {truncated(timeline.date.sql, grain)} AS period, count(*) AS n,
+  {metric.top if adds_up else metric.level} AS value FROM {study.frame.source} GROUP BY 1"""
+    whole = timeline.whole("period", grain)
+    formula = f"SELECT period, n, value FROM ({sums}) AS sums WHERE value IS NOT NULL AND {whole} ORDER BY 1"
     units = {"period": grain if grain in MONTHS else "", "value": metric.unit}
     about = notes.say("about.course", measure=label, column=period)
     fact = notes.record(stem, about, formula, units, {"period": period, "value": label})

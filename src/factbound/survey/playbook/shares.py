@@ -71,7 +71,7 @@ def _dominates(metric: Metric, group: Group) -> bool:
     return bool(is_clear and totals[first] > max(least * totals.sum(), _LEAD * totals[second]))
 
 
-def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None) -> Finding | None:
+def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None) -> Finding:
     notes, label = study.notes, study.total_label(metric)
     stem = notes.new_id("share", "by", group.label)
     rows = f"FROM {study.frame.source} WHERE {group.sql} IS NOT NULL AND {metric.sql} IS NOT NULL GROUP BY 1"
@@ -105,7 +105,8 @@ def _entities(study: Study, metric: Metric, key: Group, penalty: float) -> Findi
     each = f"""SELECT {key.sql} AS name, count(*) AS n, {metric.top} AS total FROM {study.frame.source}
   WHERE {key.sql} IS NOT NULL AND {metric.sql} IS NOT NULL GROUP BY 1"""
     formula = f"""WITH entities AS ({each}),
-ranked AS (SELECT n, total, ceil(10 * row_number() OVER (ORDER BY total DESC, name) / count(*) OVER ()) AS tenth FROM entities)
+ranked AS (SELECT total, floor(10 * (row_number() OVER (ORDER BY total DESC) - 1) / count(*) OVER ()) + 1 AS tenth
+  FROM entities)
 SELECT CAST(tenth AS INTEGER) AS tenth, count(*) AS members, sum(total) / sum(sum(total)) OVER () AS share
 FROM ranked GROUP BY 1 ORDER BY 1"""
     about = notes.say("about.tenths", measure=label, column=key.label)
