@@ -6,11 +6,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from factbound.api.options import Data, sources
+from factbound.company import files
+from factbound.company.applying import apply
 from factbound.data import Dataset, ReadOptions, load
 from factbound.errors import InputError
 from factbound.ledger import Fact, Ledger
+from factbound.reports.company import CompanyPages
 from factbound.reports.compile import Brief
+from factbound.reports.document import plain
+from factbound.reports.prose import Prose
 from factbound.reports.publish import DRAFT
+from factbound.run.events import Events, Notice
 from factbound.run.folder import Record
 from factbound.sandbox import Sandbox
 
@@ -25,6 +31,25 @@ def scratch_folder() -> Iterator[Path]:
 def open_ledger(folder: Path, dataset: Dataset, facts: Mapping[str, Fact] = {}) -> Iterator[Ledger]:
     with dataset, Sandbox(dataset.database) as sandbox:
         yield Ledger(folder, dataset, sandbox, facts)
+
+
+def keep_definitions(file: files.DefinitionsFile | None, folder: Path, dataset: Dataset) -> None:
+    try:
+        if file:
+            file.keep(folder, dataset)
+    except InputError:
+        dataset.close()  # Windows cannot clear a folder whose tables are open.
+        raise
+
+
+def obey_definitions(ledger: Ledger, brief: Brief, events: Events) -> None:
+    """Records the facts of the run's own copy, and tells the user what does not apply or does not reconcile."""
+    if file := files.kept(ledger.folder):
+        applied = apply(file.definitions, ledger, brief.lang)
+        for text in applied.unused_texts("en"):
+            events.emit(Notice(text=text))
+        for warning in CompanyPages(ledger, Prose(ledger, Brief())).warnings():
+            events.emit(Notice(text=ledger.dataset.pseudonyms.hide(plain(warning.text))))
 
 
 def read_draft(folder: Path) -> str:

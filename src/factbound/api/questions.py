@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 from factbound.api import options as given
-from factbound.api.opening import open_ledger, scratch_folder
-from factbound.api.options import Analysing, Data
+from factbound.api.opening import keep_definitions, obey_definitions, open_ledger, scratch_folder
+from factbound.api.options import Analysing, Data, Location
+from factbound.company import files
 from factbound.data import load
 from factbound.errors import InputError
 from factbound.ledger import Fact, Ledger
 from factbound.ledger.p_values import calls_in
 from factbound.ledger.sql import compile_sql, parse
 from factbound.reports.appendix import sample_notes
+from factbound.reports.company import CompanyPages
 from factbound.reports.compile import Brief, audited_blocks
 from factbound.reports.plaintext import plain_text
 from factbound.run.events import Events, Listener
@@ -44,21 +46,31 @@ class Answer:
     facts: list[CitedFact]
 
 
-def ask(data: Data, question: str, *, on_event: Listener | None = None, **options: Unpack[Analysing]) -> Answer:
+def ask(
+    data: Data,
+    question: str,
+    *,
+    definitions: Location | None = None,
+    on_event: Listener | None = None,
+    **options: Unpack[Analysing],
+) -> Answer:
     """Answers one question."""
-    with conversation(data, on_event=on_event, **options) as follow_up:
+    with conversation(data, definitions=definitions, on_event=on_event, **options) as follow_up:
         return follow_up(question)
 
 
 @contextmanager
 def conversation(
-    data: Data, *, on_event: Listener | None = None, **options: Unpack[Analysing]
+    data: Data, *, definitions: Location | None = None, on_event: Listener | None = None, **options: Unpack[Analysing]
 ) -> Iterator[Callable[[str], Answer]]:
     """Gives a function that answers questions, each in the light of those before it."""
+    company = files.find(definitions, given.sources(data))
     with _workspace(data, on_event, options) as (work, loop):
         from factbound.team.answering import Answering
 
         ledger = work.ledger
+        keep_definitions(company, ledger.folder, ledger.dataset)
+        obey_definitions(ledger, work.brief, work.events)
         answering = Answering(work)
 
         def answer(question: str) -> Answer:
@@ -98,6 +110,7 @@ def _workspace(data: Data, on_event: Listener | None, options: Analysing) -> Ite
 
 def _answer(question: str, draft: str, ledger: Ledger, brief: Brief) -> Answer:
     blocks, prose = audited_blocks(draft, ledger, brief)
+    text = plain_text([*blocks.blocks, *CompanyPages(ledger, prose).warnings()])
     reveal, cited = ledger.dataset.pseudonyms.reveal, prose.citations.by_fact
 
     def revealed(value: Any) -> Any:
@@ -118,4 +131,4 @@ def _answer(question: str, draft: str, ledger: Ledger, brief: Brief) -> Answer:
         )
         for number, fact in enumerate([*(citation.fact for citation in cited.values()), *inputs], 1)
     ]
-    return Answer(question, "\n\n".join([plain_text(blocks.blocks), *sample_notes(ledger, cited, brief.lang)]), facts)
+    return Answer(question, "\n\n".join([text, *sample_notes(ledger, cited, brief.lang)]), facts)

@@ -8,9 +8,10 @@ from typing import Any, Unpack
 
 from factbound import sandbox
 from factbound.api import options as given
-from factbound.api.opening import open_ledger
+from factbound.api.opening import keep_definitions, obey_definitions, open_ledger
 from factbound.api.options import Analysing, Data, Location, Modelling
 from factbound.catalogue import say
+from factbound.company import files
 from factbound.data import Dataset, load
 from factbound.errors import FactboundError, InputError
 from factbound.ledger import Ledger
@@ -50,6 +51,7 @@ def report(
     lang: str | None = None,
     formats: Sequence[str] = DEFAULT_FORMATS,
     template: Location | None = None,
+    definitions: Location | None = None,
     yes: bool = False,
     review: Reviewer | None = None,
     on_event: Listener | None = None,
@@ -60,10 +62,12 @@ def report(
     formats, company_file = given.require_formats(formats), read_template(template)
     models, reading, request = given.models(options), given.read_options(options), given.text(request)
     given.language(lang, request, "")
+    company = files.find(definitions, given.sources(data))
     folder = Path(out) if out else fresh_folder(DEFAULT_PARENT)
     with claimed(folder):
         keep_template(company_file, folder)
         dataset = load(given.sources(data), folder, reading)
+        keep_definitions(company, folder, dataset)
         headers = " ".join(column.name for table in dataset.profile.tables for column in table.columns)
         settings = Settings(
             lang=given.language(lang, request, headers),
@@ -162,6 +166,7 @@ def _analyse(ledger: Ledger, record: Record, events: Events, reviewer: Reviewer)
     for note in (note for table in ledger.dataset.profile.tables for note in table.notes if note.warning):
         events.emit(Notice(text=note.text()))
     events.emit(Stage(name="Surveying the data"))
+    obey_definitions(ledger, brief, events)
     found = survey(ledger, brief)
     draft = found.draft
     if has_model:

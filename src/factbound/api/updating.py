@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Unpack
 
 from factbound.api import options as given
-from factbound.api.opening import open_ledger, read_draft, read_like, stored_brief
+from factbound.api.opening import keep_definitions, obey_definitions, open_ledger, read_draft, read_like, stored_brief
 from factbound.api.options import Data, Location, Modelling, Reading
 from factbound.api.running import Run
+from factbound.company import files
 from factbound.data import Dataset
 from factbound.errors import InputError
 from factbound.ledger import Ledger, store
@@ -35,12 +36,19 @@ def _finished(folder: Path) -> Record:
 
 
 def refresh(
-    run: Location, data: Data, *, out: Location, on_event: Listener | None = None, **options: Unpack[Reading]
+    run: Location,
+    data: Data,
+    *,
+    out: Location,
+    definitions: Location | None = None,
+    on_event: Listener | None = None,
+    **options: Unpack[Reading],
 ) -> Run:
     """The same report on new data, with a section on what changed. It calls no model."""
     earlier, folder = Path(run), Path(out)
     given.require_known(options, Reading)
     record = _finished(earlier)
+    company = files.for_refresh(definitions, given.sources(data), earlier)
     reading = {**record.settings.reading, **given.read_options(options).model_dump(exclude_defaults=True)}
     record.settings = record.settings.model_copy(update={"reading": reading})
     with (
@@ -50,6 +58,8 @@ def refresh(
     ):
         events, brief = Events(folder / EVENTS, on_event), stored_brief(ledger, record)
         events.emit(Stage(name="Running the formulas on the new data"))
+        keep_definitions(company, folder, ledger.dataset)
+        obey_definitions(ledger, brief, events)
         draft = rebuild(read_draft(earlier), old, ledger, brief)
         write_whole(folder / DRAFT, draft)
         keep_template(kept_template(earlier), folder)

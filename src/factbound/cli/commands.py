@@ -9,7 +9,19 @@ from typer import Argument, Exit, Option, Typer
 
 import factbound
 from factbound.cli import output
-from factbound.cli.flags import MODELLING, READING, Data, Formats, Json, RunFolder, Template, Yes, listed, taking
+from factbound.cli.flags import (
+    MODELLING,
+    READING,
+    Data,
+    Definitions,
+    Formats,
+    Json,
+    RunFolder,
+    Template,
+    Yes,
+    listed,
+    taking,
+)
 
 app = Typer(
     help="Data and a request in, a checked report out.",
@@ -28,6 +40,7 @@ def report(
     lang: Annotated[str | None, Option(metavar="en|ko", help="The default is the request's language.")] = None,
     formats: Formats = None,
     template: Template = None,
+    definitions: Definitions = None,
     yes: Yes = False,
     **options: Any,
 ) -> None:
@@ -37,7 +50,7 @@ def report(
     if formats is not None:
         options["formats"] = listed(formats)
     with progress() as display:
-        options |= {"review": display.review, "on_event": display.show}
+        options |= {"definitions": definitions, "review": display.review, "on_event": display.show}
         run = factbound.report(data, request, out=out, lang=lang, template=template, yes=yes, **options)
     output.run_result(run)
 
@@ -84,10 +97,11 @@ def refresh(
     run: RunFolder,
     data: Data,
     out: Annotated[Path, Option(help="A new folder for the refreshed run.", show_default=False)],
+    definitions: Definitions = None,
     **options: Any,
 ) -> None:
     """Rebuild a report on new data, with no model, and say what changed."""
-    output.run_result(factbound.refresh(run, data, out=out, **options))
+    output.run_result(factbound.refresh(run, data, out=out, definitions=definitions, **options))
 
 
 @app.command()
@@ -111,10 +125,11 @@ def ask(
     data: Data,
     question: Annotated[str, Option("--question", "-q", help="What you want to know.", show_default=False)],
     as_json: Json = False,
+    definitions: Definitions = None,
     **options: Any,
 ) -> None:
     """Answer a question briefly, with the formulas. At a terminal, follow-up questions can be typed."""
-    with factbound.conversation(data, **options) as answer_to:
+    with factbound.conversation(data, definitions=definitions, **options) as answer_to:
         while True:
             answer = answer_to(question)
             output.show_json(asdict(answer)) if as_json else output.answer(answer)

@@ -18,6 +18,12 @@ Formats = Annotated[str | None, Option("--format", help="Any of docx,html,pdf,pp
 Template = Annotated[
     Path | None, Option(metavar="FILE.docx", help="A Word file whose styles, header and footer to use.")
 ]
+Definitions = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE", help="Your metrics, targets and control totals. The default is definitions.yaml by the data."
+    ),
+]
 
 Group = dict[str, Any]
 

@@ -11,6 +11,7 @@ from factbound.data.sql import path_text
 from factbound.errors import InputError
 
 DEFINITIONS_FILE = "column_definitions.json"
+COMPANY_FILE = "definitions.yaml"
 _NOT_DATA = (DEFINITIONS_FILE, "datapackage.json", "dataset-metadata.json", "metadata.json", "Thumbs.db")
 
 
@@ -58,7 +59,8 @@ def unread_files(sources: Sequence[str], read: Collection[Path]) -> list[str]:
     folders = [path for source in sources if (path := Path(source).expanduser()).is_dir()]
     known = {file.resolve() for file in read}
     files = (file for folder in folders for file in _visible_files(folder))
-    return [path_text(file.name) for file in files if file.resolve() not in known and file.name != DEFINITIONS_FILE]
+    unread = (file.name for file in files if file.resolve() not in known)
+    return [path_text(name) for name in unread if name not in (DEFINITIONS_FILE, COMPANY_FILE)]
 
 
 def describe(file: Path) -> Source:

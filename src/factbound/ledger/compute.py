@@ -8,7 +8,7 @@ from sqlglot import exp
 from factbound.data import Dataset
 from factbound.data.sql import quoted
 from factbound.errors import FormulaError
-from factbound.ledger import constants, p_values
+from factbound.ledger import company, constants, p_values
 from factbound.ledger.expressions import Expression
 from factbound.ledger.facts import MAX_ROWS, Cell, Computed, Fact, identifier, is_numeric
 from factbound.ledger.joins import check_joins
@@ -26,6 +26,8 @@ def compute(formula: str, dataset: Dataset, facts: Mapping[str, Fact]) -> Comput
     if match := _ASSUMPTION.fullmatch(formula):
         number = float(match[1]) if "." in match[1] else int(match[1])
         return Computed(kind="assumption", columns=["value"], types=[_TYPES[type(number)]], rows=[[number]])
+    if formula.startswith(company.SUPPLIED):
+        return company.supplied(formula)
     if _SQL.match(formula):
         return _query(formula, dataset, facts)
     expression = Expression(formula, facts)
@@ -62,16 +64,21 @@ def _query(formula: str, dataset: Dataset, facts: Mapping[str, Fact]) -> Compute
     )
 
 
-def check_formula(formula: str, result: Computed, dataset: Dataset, facts: Mapping[str, Fact]) -> list[str]:
+def check_formula(
+    formula: str, result: Computed, dataset: Dataset, facts: Mapping[str, Fact], excused: set[company.Constant]
+) -> list[str]:
     """Raises if the formula is unsound, and otherwise returns warnings about it."""
+    if result.kind == "supplied":
+        raise company.not_supplied()
     if result.kind == "expression":
         constants.check_expression(Expression(formula, facts))
     if result.kind != "sql":
         return []
     profile = dataset.profile
     check_repeatable(parse(formula))
-    lineage = Lineage(compile_sql(formula, profile, facts).tree, profile, trusted=result.uses)
-    check_literals(lineage, result)
+    tree = compile_sql(formula, profile, facts).tree
+    lineage = Lineage(tree, profile, trusted=result.uses)
+    check_literals(Lineage(company.without(excused, tree), profile, result.uses) if excused else lineage, result)
     whole = Lineage(compile_sql(formula, profile, facts, expand=True).tree, profile) if result.uses else lineage
     check_joins(whole, dataset)
     return mean_of_ratio_warnings(lineage, dataset)

@@ -9,7 +9,7 @@ from factbound.errors import FormulaError
 
 Cell = int | float | str | bool | None
 Importance = Literal["high", "medium", "low"]
-Kind = Literal["sql", "expression", "script", "assumption"]
+Kind = Literal["sql", "expression", "script", "assumption", "supplied"]
 
 SURVEY = "survey"
 """The origin of facts from the built-in analyst's tested code."""
@@ -45,6 +45,8 @@ class Spec(BaseModel):
     """Display names of result columns."""
     importance: Importance = "medium"
     origin: str = SURVEY
+    by_company: bool = False
+    """It comes from the company's definitions file."""
 
 
 class Computed(BaseModel):

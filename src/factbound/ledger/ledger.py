@@ -9,6 +9,7 @@ from factbound.data import Dataset
 from factbound.errors import FormulaError
 from factbound.ledger import scripts, store
 from factbound.ledger.cells import NAME
+from factbound.ledger.company import company_constants
 from factbound.ledger.compare import same_result, same_values
 from factbound.ledger.compute import check_formula, compute
 from factbound.ledger.facts import SURVEY, Computed, Fact, Spec
@@ -41,8 +42,13 @@ class Ledger:
         """What `record` would store, if the formula could read only these facts."""
         result = compute(spec.formula, self.dataset, readable)
         if spec.origin != SURVEY:
-            result.warnings = check_formula(spec.formula, result, self.dataset, readable)
+            result.warnings = self.check(spec.formula, result, readable)
         return self._fact(spec, result)
+
+    def check(self, formula: str, result: Computed, readable: Mapping[str, Fact]) -> list[str]:
+        """Raises if the formula is unsound, and otherwise returns warnings about it."""
+        excused = company_constants(self.facts.values(), [result, *self.lineage(result.uses)])
+        return check_formula(formula, result, self.dataset, readable, excused)
 
     def record_script(
         self,

@@ -7,7 +7,7 @@ from functools import cache
 from factbound import sandbox
 from factbound.errors import FormulaError
 from factbound.ledger.compare import same_result
-from factbound.ledger.compute import check_formula, compute
+from factbound.ledger.compute import compute
 from factbound.ledger.facts import SURVEY, Fact
 from factbound.ledger.ledger import Ledger
 from factbound.ledger.scripts import ScriptRun
@@ -30,8 +30,8 @@ def replay(ledger: Ledger, facts: Iterable[Fact], *, recheck: bool = False) -> d
             if fact.kind == "script":
                 return _script_failure(ledger, fact, script_run(fact.formula))
             fresh = compute(fact.formula, ledger.dataset, ledger.facts)
-            if recheck and (fact.origin != SURVEY or not (fresh.reads or fresh.uses)):
-                check_formula(fact.formula, fresh, ledger.dataset, ledger.facts)
+            if recheck and (fact.origin != SURVEY or not (fresh.reads or fresh.uses or fact.by_company)):
+                ledger.check(fact.formula, fresh, ledger.facts)
         except FormulaError as error:
             return f"its formula fails: {error}"
         return None if same_result(fact, fresh) else _difference(fact, fact.model_copy(update=dict(fresh)))

@@ -27,7 +27,8 @@ def recompute(facts: Iterable[Fact], ledger: Ledger, same_period: bool) -> None:
     """A formula that fails on the new data is left out of the ledger, so all that cited it leaves the report."""
     scripts_run: set[str] = set()
     for old in facts:
-        if not same_period and _names_a_fixed_period(old):
+        # The company's facts are recorded afresh, from a file that may hold new totals.
+        if old.by_company or (not same_period and _names_a_fixed_period(old)):
             continue
         try:
             if old.kind != "script":

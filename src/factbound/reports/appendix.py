@@ -77,6 +77,8 @@ def check_level(fact: Fact) -> str:
         return "assumption"
     if fact.replay == "failed" or fact.rederivation == "disputed":
         return "disputed"
+    if fact.kind == "supplied":
+        return "supplied"
     if fact.replay != "passed":
         return "not_replayed"
     return "rederived" if fact.rederivation == "agreed" else "replayed"

@@ -7,6 +7,7 @@ from factbound.ledger import replay
 from factbound.reports.compile import Rejected, audited_blocks
 from factbound.team import roles
 from factbound.team.agent import Done, Member
+from factbound.team.company import definitions_outline
 from factbound.team.lookup import look_tool
 from factbound.team.outlines import tables_outline
 from factbound.team.recording import NewFact, Recorder
@@ -29,8 +30,10 @@ class Answering:
         """A draft of the answer that the Auditor has passed. Earlier questions stay in the agent's context."""
         profile = self._work.ledger.dataset.profile
         tables = "" if self._has_seen_data else tables_outline(profile, self._work.share(_TABLES), question)
+        definitions = "" if self._has_seen_data else definitions_outline(self._work)
         self._has_seen_data = True
-        return await self._member.run(sections(data=tables, question=question), insist="Call `answer`.")
+        brief = sections(data=tables, company_definitions=definitions, question=question)
+        return await self._member.run(brief, insist="Call `answer`.")
 
     async def answer(self, facts: list[NewFact] = [], text: str = "") -> str | Done:  # noqa: B006
         """Record `facts`, then answer with `text`, which cites them. Leave out `text` to see their values first."""

@@ -7,6 +7,7 @@ from factbound.catalogue import say
 from factbound.ledger import Fact
 from factbound.team import roles
 from factbound.team.agent import Done, Member, Unfinished
+from factbound.team.company import definitions_outline
 from factbound.team.lookup import look_tool
 from factbound.team.outlines import facts_outline, tables_outline
 from factbound.team.recording import Recorder
@@ -34,6 +35,7 @@ async def code(work: Workspace, name: str, origin: str, task: str, **context: st
     coder.equip([*recorder.tools(), look_tool(work)], f"{scripts}\n\n{listing(work.skills.values(), 'coder')}".strip())
     brief = sections(
         data=tables_outline(work.ledger.dataset.profile, work.share(_TABLES), task),
+        company_definitions=definitions_outline(work),
         the_report_answers=clip(work.brief.request, 300),
         language=say(work.brief.lang, "team.language"),
         **context,

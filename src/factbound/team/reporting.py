@@ -9,6 +9,7 @@ from factbound.reports.compile import Compiled, Rejected, compile_draft
 from factbound.reports.publish import DRAFT
 from factbound.team import roles
 from factbound.team.agent import Done, Member
+from factbound.team.company import definitions_outline
 from factbound.team.lookup import look_tool
 from factbound.team.outlines import facts_outline, tables_outline
 from factbound.team.recording import Edit, NewFact, Recorder, edited
@@ -62,6 +63,7 @@ class Reporting:
         insights = [part.strip() for part in notes.split("## ") if "Key Insights" in part or "Status" not in part]
         brief = sections(
             data=tables_outline(work.ledger.dataset.profile, work.share(_TABLES), work.brief.request),
+            company_definitions=definitions_outline(work),
             survey_findings=fence(work.digest) if work.digest else "",
             notes=clip("\n".join(insights).strip(), work.share(_NOTES), f"… The rest is in {NOTES}."),
             facts=facts_outline(citable(work), work.share(_FACTS)),
@@ -76,6 +78,7 @@ class Reporting:
         work, self.draft = self._work, draft
         brief = sections(
             data=tables_outline(work.ledger.dataset.profile, work.share(_TABLES), instruction),
+            company_definitions=definitions_outline(work),
             facts=facts_outline(citable(work), work.share(_FACTS_FOR_REVISION), described=False),
             the_last_draft=draft,
             your_task=f"{roles.prompt('revision')}\n{instruction}",

@@ -10,6 +10,7 @@ from factbound.ledger import Fact, Spec
 from factbound.ledger.compute import typed_labels
 from factbound.team import roles
 from factbound.team.agent import Done, Member, Unfinished
+from factbound.team.company import definitions_outline
 from factbound.team.lookup import look_tool
 from factbound.team.outlines import fact_columns, tables_outline
 from factbound.team.text import fence, one_line, sections
@@ -45,6 +46,7 @@ async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, F
     others = [fact for fact in work.ledger.facts.values() if fact.id in named and fact.id not in pending]
     brief = sections(
         data=tables,
+        company_definitions=definitions_outline(work, with_facts=False),
         other_facts=fence("\n".join(_described(work, fact) for fact in others)) if others else "",
         facts_to_derive=fence("\n".join(_task(work, fact) for fact in batch)),
     )
