@@ -135,3 +135,11 @@ def test_the_contents_give_the_pages_that_libreoffice_finds(tmp_path):
         title, page = entry.xpath(".//w:t/text()", namespaces=NAMESPACES)
         found = next(number for number, text in enumerate(pages[1:], 2) if title in text)
         assert abs(found - int(page)) <= 1, title
+
+
+def test_a_long_formula_shows_its_opening_and_where_the_rest_is():
+    evidence = replace(REPORT.evidence[0], formula="SELECT " + "amount + " * 200 + "ending")
+    data = write(replace(REPORT, evidence=(evidence,)), "docx")
+    opening, pointer = in_body(data, "//w:p[.//w:pStyle/@w:val = 'Formula']//w:t/text()")
+    assert evidence.formula.startswith(opening.removesuffix("…")) and "ending" not in opening
+    assert "calculation_metadata.json" in pointer

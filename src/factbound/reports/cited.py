@@ -17,7 +17,8 @@ def in_words(figure: Figure, ledger: Ledger, lang: str) -> tuple[str, str] | Non
     """None for a figure that only repeats a row's name."""
     fact, column = figure.cells.fact, figure.cells.column
     if column is None or figure.address.startswith("count("):
-        return say(lang, "report.cited_count"), figure.text
+        picked = ledger.dataset.pseudonyms.reveal(figure.cells.selector)
+        return say(lang, "report.cited_count") + (picked and f" ({picked})"), figure.text
     value = figure.text
     if is_numeric(fact.types[column]):
         number = Expression(figure.address, ledger.facts).value()
@@ -31,7 +32,7 @@ def _what(figure: Figure, column: int, lang: str) -> str | None:
     label = fact.label(column)
     if len(fact.rows) == 1:
         return "" if fact.is_scalar else label
-    if figure.address.startswith("sum("):
+    if figure.address.startswith("sum(") and len(rows) > 1:
         return say(lang, "report.cited_sum", label=label, count=len(rows))
     keys = _key_columns(fact)
     if column in keys:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from factbound.reports.document import KeyFigure, Line, Span
 
-_REST_OF_WORD = re.compile(r"[\w'’%]*[.,;:)]*")
+_REST_OF_WORD = re.compile(r"[\w'’%]*(?:\)\w+)?[.,;:)]*")
 
 
 @dataclass(frozen=True)

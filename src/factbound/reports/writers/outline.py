@@ -1,10 +1,12 @@
 """What every format decides alike about a document's structure."""
 
+from factbound.catalogue import say
 from factbound.reports.document import Document, Heading, KeyFigure, KeyFigures, plain
 from factbound.reports.writers import text
 
 LONGEST_UNBROKEN_TABLE = 14
-LONGEST_UNBROKEN_FORMULA = 900
+_LONGEST_FORMULA, _MOST_FORMULA_LINES = 700, 12
+_OPENING, _OPENING_LINES = 280, 3
 _SMALLEST_TILE_TYPE = 12
 _FEWEST_HEADINGS = 4
 _MOST_ENTRIES = 24
@@ -33,3 +35,12 @@ def tile_type(block: KeyFigures, room: float, largest: float) -> float:
     """The largest type in which every value fits on one line."""
     widest = max((text.width(plain(figure.value), 1.08) for figure in block.figures), default=0)
     return max(_SMALLEST_TILE_TYPE, min(largest, room // max(widest, 1)))
+
+
+def printed_formula(formula: str, lang: str) -> str:
+    """On paper a long formula would bury the evidence, so it gives its opening and where to find the rest."""
+    formula = formula.strip().expandtabs(4)
+    if len(formula) <= _LONGEST_FORMULA and formula.count("\n") < _MOST_FORMULA_LINES:
+        return formula
+    opening = "\n".join(formula[:_OPENING].rsplit(maxsplit=1)[0].split("\n")[:_OPENING_LINES])
+    return f"{opening} …\n{say(lang, 'writers.formula_cut')}"

@@ -8,7 +8,7 @@ from factbound.reports.writers.charts.axis import Axis, on_scale
 from factbound.reports.writers.charts.geometry import LEGEND_KEY, LINE, TYPE, Box, Categories, Header, Trace
 
 PLOT_HEIGHT = 126.0
-_BETWEEN_NAMES = 3.0
+_BETWEEN_NAMES = 5.0
 
 
 def widest(texts: list[str]) -> float:

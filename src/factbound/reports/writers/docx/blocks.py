@@ -27,7 +27,7 @@ from factbound.reports.writers.docx import drawings, figures, markup, tables
 from factbound.reports.writers.docx.markup import KEEP_NEXT, Page, paragraph, run
 from factbound.reports.writers.docx.pages import Entry, Piece, text_piece
 from factbound.reports.writers.docx.styles import BULLETS, STYLES, TILE_SIDE
-from factbound.reports.writers.outline import LONGEST_UNBROKEN_FORMULA, tile_rows, tile_type
+from factbound.reports.writers.outline import printed_formula, tile_rows, tile_type
 from factbound.reports.writers.package import Package
 
 _PARAGRAPH_STYLES = {
@@ -78,7 +78,8 @@ class Composer:
         for before, block, after in zip((None, *blocks), blocks, (*blocks[1:], None), strict=False):
             # A finding of one paragraph stays on the page of its chart or table.
             if isinstance(block, Paragraph) and isinstance(before, Heading) and isinstance(after, Chart | Table):
-                pieces.append(replace(self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT), may_part=True))
+                piece = self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT)
+                pieces.append(replace(piece, may_part=True))
             else:
                 pieces += self._block(block)
         return pieces
@@ -89,8 +90,8 @@ class Composer:
             next(self._identities), _anchor(item.number), heading + run(f"  {item.fact_id}", "Aside")
         )
         title = self._text("EvidenceTitle", heading, f"{item.description}  {item.fact_id}")
-        formula = item.formula.strip().expandtabs(4)
-        code = self._text("Formula", run(formula), formula, KEEP_NEXT * (len(formula) < LONGEST_UNBROKEN_FORMULA))
+        formula = printed_formula(item.formula, self._lang)
+        code = self._text("Formula", run(formula), formula, KEEP_NEXT)
         return [
             replace(title, height=title.height + _RULE_ABOVE),
             *self._cited(item.figures),

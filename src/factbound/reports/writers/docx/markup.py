@@ -20,7 +20,7 @@ class Page:
     """How much wider than ours the font may run."""
 
 
-A4 = Page(470, 716)
+A4 = Page(470, 726)
 
 
 def twips(points: float) -> int:

@@ -25,7 +25,7 @@ def write(document: Document, company_file: bytes | None = None) -> bytes:
     composer = Composer(package, document.lang, page)
     body = "".join(piece.xml for piece in _pieces(document, composer, page))
     footer = "" if template and template.has_footer else _footer(plain(document.title), page)
-    renamed = _add_styles(package, say(document.lang, "writers.locale"), composer.numbered_lists, template)
+    renamed = _add_styles(package, say(document.lang, "writers.latin_locale"), composer.numbered_lists, template)
     body, footer = renamed(body), renamed(footer)
     section = footer and f'<w:footerReference w:type="default" r:id="{_add_part(package, "footer", footer)}"/>'
     _add_body(package, body, section + (template.section(package) if template else _set_up()))
@@ -44,7 +44,7 @@ def _pieces(document: Document, composer: Composer, page: Page) -> list[Piece]:
     rest += [piece for item in document.evidence for piece in composer.evidence(item)]
     levels = listed_levels(document)
     if not levels:
-        return without_gaps(front + (from_new_page(rest) if document.summary else rest), page)
+        return without_gaps(front + rest, page)
     entries = [piece.entry for piece in rest if piece.entry and piece.entry.level <= levels]
     title = say(document.lang, "writers.contents")
     # The contents' height does not depend on the numbers in it, so a first pass with none finds them.

@@ -25,9 +25,9 @@ from factbound.reports.writers.charts.svg import svg_file
 from factbound.reports.writers.citations import marked_at_end, marked_in_place, marked_label
 from factbound.reports.writers.columns import fit_columns
 from factbound.reports.writers.outline import (
-    LONGEST_UNBROKEN_FORMULA,
     LONGEST_UNBROKEN_TABLE,
     listed_levels,
+    printed_formula,
     tile_rows,
     tile_type,
 )
@@ -112,8 +112,7 @@ class Composer:
             "description": plain_line(item.description),
             "id": breakable(item.fact_id),
             "figures": [[breakable(what), breakable(value)] for what, value in item.figures],
-            "formula": breakable(item.formula.strip().expandtabs(4)),
-            "long": len(item.formula) >= LONGEST_UNBROKEN_FORMULA,
+            "formula": breakable(printed_formula(item.formula, self._lang)),
             "details": [[self._word(key), breakable(value)] for key, value in details.items() if value],
         }
 

@@ -16,6 +16,9 @@
   footer: context text(8pt, muted)[#data.footer #h(1fr) #counter(page).display()],
 )
 
+// A sign stays with its currency.
+#show regex("[−+]\p{Sc}"): it => box(it) + sym.wj
+
 // The Korean font has one weight, so its bold is an outline.
 #let bold(body) = {
   show regex("[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]+"): it => context text(stroke: text.fill + 0.026em, it)
@@ -120,7 +123,7 @@
 
 #let cited((what, value)) = if what == "" { bold(value) } else [#what: #bold(value)]
 
-#let evidence(it) = block(width: 100%, above: 10pt, inset: (left: 24pt, top: 8pt), stroke: (top: 0.5pt + rule), breakable: it.long, {
+#let evidence(it) = block(width: 100%, above: 10pt, inset: (left: 24pt, top: 8pt), stroke: (top: 0.5pt + rule), breakable: it.figures.len() > 40, {
   set text(8.5pt)
   set par(leading: 0.35em)
   set block(spacing: 6pt)
@@ -146,11 +149,11 @@
 
 // The contents close page one where they fit, and otherwise open page two.
 #front
-#context {
-  let listing = if data.levels > 0 { contents() }
+#context if data.levels > 0 {
+  let listing = contents()
   let fits = measure(front + listing, width: data.width * 1pt).height < page.height - 2 * margin
   if fits { listing }
-  if data.summary != () { pagebreak(weak: true) }
+  pagebreak(weak: true)
   if not fits { listing }
 }
 #blocks(data.body + data.appendix)

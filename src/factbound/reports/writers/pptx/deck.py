@@ -55,30 +55,37 @@ class Deck:
         return slide
 
     def _summary(self, blocks: Sequence[Block]) -> None:
+        """The answer, key figures, actions and warnings share a slide. Other parts of page one follow it."""
         title: Line = (Span(say(self._document.lang, "writers.summary")),)
         if blocks and isinstance(blocks[0], Heading):
             title, blocks = blocks[0].text, blocks[1:]
-        if not blocks:
-            return
         advice = _advice(blocks)
-        answer, actions = points([block for block in blocks if block not in advice]), points(advice)
+        warnings = [block for block in blocks if isinstance(block, Paragraph) and block.style == "warning"]
         figures = tuple(figure for block in blocks if isinstance(block, KeyFigures) for figure in block.figures)
-        slide = self._new("Summary", title)
-        top = self._tiles(slide, figures)
-        right = replace(ACTIONS.box, top=top)
-        beside = len(fitting([*actions], right)) == len(actions) > 0
-        left = replace(ANSWER.box, top=top, right=ANSWER.box.right if beside else right.right)
-        shown = fitting(answer, left)
-        size = min(type_size(shown, left, ANSWER.size), type_size(actions * beside, right, ACTIONS.size))
-        slide.write_points(ANSWER, shown, left, size)
-        slide.write_points(ACTIONS, actions * beside, right, size)
-        self._close(slide, [title, *(figure.value for figure in figures), *(p.line for p in shown + actions * beside)])
-        self._text_slides(title, answer, continued=True)
-        if not beside:
-            for heading, rest in _sections(advice, title):
-                self._finding(heading, rest)
-        for exhibit in (block for block in blocks if isinstance(block, Exhibit)):
+        (_, opening), *others = _sections([block for block in blocks if block not in (*advice, *warnings)], title)
+        if blocks and not self._overview(title, figures, points([*opening, *warnings]), points(advice)):
+            others += _sections(advice, title)
+        for exhibit in (block for block in opening if isinstance(block, Exhibit)):
             self._finding(exhibit.caption, [exhibit])
+        # A list that only announces the slides to come is left out.
+        titles = {plain(block.text) for block in self._document.body if isinstance(block, Heading)}
+        for heading, content in others:
+            if not all(isinstance(block, Items) and set(map(plain, block.items)) <= titles for block in content):
+                self._finding(heading, content)
+
+    def _overview(self, title: Line, figures: tuple[KeyFigure, ...], answer: list[Point], actions: list[Point]) -> bool:
+        """Returns whether the actions found room beside the answer."""
+        slide = self._new("Summary", title)
+        right = replace(ACTIONS.box, top=self._tiles(slide, figures))
+        beside = actions if len(fitting([*actions], right)) == len(actions) else []
+        left = replace(ANSWER.box, top=right.top, right=ANSWER.box.right if beside else right.right)
+        shown = fitting(answer, left)
+        size = min(type_size(shown, left, ANSWER.size), type_size(beside, right, ACTIONS.size))
+        slide.write_points(ANSWER, shown, left, size)
+        slide.write_points(ACTIONS, beside, right, size)
+        self._close(slide, [title, *(figure.value for figure in figures), *(point.line for point in shown + beside)])
+        self._text_slides(title, answer, continued=True)
+        return bool(beside)
 
     def _tiles(self, slide: Slide, figures: tuple[KeyFigure, ...]) -> float:
         """Returns where the text below them starts."""
