@@ -138,10 +138,10 @@ def _tables(metric: Metric, tables: list[Table]) -> list[Table]:
     fitting = [table for table in named if not lacking[table.name]]
     main = max(fitting, key=lambda table: (column_in(table, metric.date) is not None, table.rows))
     alike = [table for table in fitting if [c.name for c in table.columns] == [c.name for c in main.columns]]
-    return alike if _follow_each_other(alike) else [main]
+    return alike if follow_each_other(alike) else [main]
 
 
-def _follow_each_other(tables: list[Table]) -> bool:
+def follow_each_other(tables: list[Table]) -> bool:
     """Monthly files do. Where dates overlap, one table may be a copy or a plan."""
     if not all(map(date_columns, tables)):
         return False

@@ -6,8 +6,10 @@ import numpy as np
 
 from factbound.survey import hints
 from factbound.survey.columns import Columns
+from factbound.survey.company import Company
 from factbound.survey.derived import with_derived
 from factbound.survey.fields import Date, Field, Group, Metric
+from factbound.survey.frames import Frame
 from factbound.survey.notebook import Notebook
 from factbound.survey.redundancy import distinct_groups, distinct_metrics
 
@@ -30,17 +32,22 @@ class Focus:
     """A month."""
 
 
-def decide(columns: Columns, request: str, notes: Notebook) -> Focus:
+def decide(columns: Columns, frame: Frame, request: str, notes: Notebook) -> Focus:
+    company = Company(frame, notes)
+    company.rename(columns)
     # Of two dates that are as complete, the earlier is the event and the later is its end.
-    date = max(columns.dates, key=lambda d: (round(d.weight, 1), -np.nanmean(d.days)), default=None)
-    metrics = with_derived(columns.metrics, columns.dates, date, notes)
+    likeliest = max(columns.dates, key=lambda d: (round(d.weight, 1), -np.nanmean(d.days)), default=None)
+    date = company.date(columns.dates) or likeliest
+    metrics = with_derived(company.with_defined(columns.metrics), columns.dates, date, notes)
     fields: list[Field] = [*metrics, *columns.groups]
     for field in fields:
         if len(field.headers) == 1 and hints.is_named_in(field.headers[0], request):
             field.weight += _REQUESTED
     metrics = distinct_metrics(sorted(metrics, key=lambda metric: -metric.weight)[: 2 * _MAX_METRICS])[:_MAX_METRICS]
     groups = sorted(columns.groups, key=lambda group: -group.weight)[: 3 * _MAX_GROUPS]
-    return Focus(metrics, _main(metrics), date, distinct_groups(groups, metrics, date)[:_MAX_GROUPS])
+    groups = distinct_groups(groups, metrics, date)[:_MAX_GROUPS]
+    measure = company.measure or (None if company.counts_rows else _main(metrics))
+    return Focus(metrics, measure, date, groups, company.fiscal_year_start)
 
 
 def _main(metrics: list[Metric]) -> Metric | None:

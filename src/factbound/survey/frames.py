@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
+from factbound.company.binding import follow_each_other
 from factbound.data import Column, Dataset, Table
 from factbound.data.sql import quoted
 from factbound.survey import hints
@@ -58,14 +58,14 @@ class Frame:
     sampled: int
 
 
-def frames(dataset: Dataset, request: str) -> Iterator[Frame]:
+def frames(dataset: Dataset, request: str, main: str = "") -> Iterator[Frame]:
     """The main table first. One that only lends its labels to another is not surveyed on its own."""
     stacks: dict[tuple[tuple[str, str], ...], list[Table]] = {}
     for table in dataset.profile.tables:
         shape = tuple((column.name, column.type.replace("integer", "number")) for column in table.columns)
         continues = len(shape) > 2 and any(column.type.startswith("date") for column in table.columns)
         stacks.setdefault(shape if continues else ((table.name, ""),), []).append(table)
-    ranked = sorted(_unstacked(list(stacks.values())), key=lambda stack: _priority(stack, request), reverse=True)
+    ranked = sorted(_unstacked(list(stacks.values())), key=lambda stack: _priority(stack, request, main), reverse=True)
     wanted = [ranked[0], *(stack for stack in ranked[1:] if stack[0].rows >= _MIN_ROWS_OF_A_SECOND_FRAME)]
     for stack in wanted[:MAX_FRAMES]:
         yield _frame(dataset, stack, _joins(dataset, stack[0]), request)
@@ -74,19 +74,17 @@ def frames(dataset: Dataset, request: str) -> Iterator[Frame]:
 def _unstacked(stacks: list[list[Table]]) -> Iterator[list[Table]]:
     """Tables of one shape continue each other only if their dates do not overlap: else one may be a copy or a plan."""
     for stack in stacks:
-        dates = [next((c for c in table.columns if c.type.startswith("date")), None) for table in stack]
-        spans = sorted((str(date.min), str(date.max)) for date in dates if date)
-        if all(earlier[1] < later[0] for earlier, later in pairwise(spans)):
+        if follow_each_other(stack):
             yield stack
         else:
             yield from ([table] for table in stack)
 
 
-def _priority(stack: list[Table], request: str) -> tuple[bool, float]:
+def _priority(stack: list[Table], request: str, main: str) -> tuple[bool, bool, float]:
     found = {hint for c in stack[0].columns[:_MAX_COLUMNS] if c.sum is not None for hint in hints.of_header(c.name)}
     size = sum(table.rows for table in stack)
     named = hints.is_named_in(stack[0].name, request) and size >= _MIN_ROWS_OF_A_SECOND_FRAME
-    return named, size * (5 if found & {"revenue", "money"} else 1)
+    return named, any(table.name == main for table in stack), size * (5 if found & {"revenue", "money"} else 1)
 
 
 def _joins(dataset: Dataset, main: Table) -> list[Join]:
@@ -148,7 +146,7 @@ def _frame(dataset: Dataset, stack: list[Table], joins: list[Join], request: str
             if column is not join.key:
                 columns.setdefault(column.name, Source(join.table, column, address(join.table, column), ()))
     kept = _most_promising(list(columns.values()), request)
-    sample = _sample(dataset, source, kept, rows)
+    sample = _sample(dataset, source, kept, rows, list(map(_pick, kept)))
     cells = zip(*sample, strict=True) if sample else [()] * len(kept)
     filled = [replace(column, cells=values) for column, values in zip(kept, cells, strict=True)]
     return Frame(main, [*stack, *(join.table for join in joins)], source, filled, rows, len(sample))
@@ -164,13 +162,19 @@ def _most_promising(columns: list[Source], request: str) -> list[Source]:
     return sorted(columns, key=promise, reverse=True)[:_MAX_COLUMNS]
 
 
-def _sample(dataset: Dataset, source: str, columns: list[Source], rows: int) -> list[tuple[Any, ...]]:
+def _pick(source: Source) -> str:
+    if source.column.type.startswith("date"):
+        return f"epoch({source.sql}) / 86400"
+    return f"left({source.sql}, 200)" if source.column.type == "text" else source.sql
+
+
+def sampled_values(dataset: Dataset, frame: Frame, sql: str) -> list[float | None]:
+    """A number worked out from each of the frame's sampled rows."""
+    return [value for (value,) in _sample(dataset, frame.source, frame.columns, frame.rows, [f"CAST({sql} AS DOUBLE)"])]
+
+
+def _sample(dataset: Dataset, source: str, columns: list[Source], rows: int, picks: list[str]) -> list[tuple[Any, ...]]:
     """Chosen and ordered by content, so that it is the same on every run."""
-    picks = [
-        f"epoch({c.sql}) / 86400" if c.column.type.startswith("date") else
-        f"left({c.sql}, 200)" if c.column.type == "text" else c.sql
-        for c in columns
-    ]  # fmt: skip
     size = min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))
     content = f"hash(hash({', '.join(column.sql for column in columns)}))"
     where = f"WHERE {content} % {math.ceil(rows / size)} = 0" if rows > size else ""

@@ -78,7 +78,7 @@ class Study:
     @classmethod
     def of(cls, frame: Frame, notes: Notebook, request: str, share: float, *, is_main: bool) -> "Study":
         columns = understand(frame, notes)
-        focus = decide(columns, request, notes)
+        focus = decide(columns, frame, request, notes)
         timeline = read_timeline(focus.date, frame.source, notes) if focus.date else None
         return cls(frame, columns, focus, timeline, notes, share, is_main)
 

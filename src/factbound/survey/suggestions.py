@@ -12,7 +12,8 @@ from factbound.survey.notebook import Notebook
 
 def suggested_requests(dataset: Dataset, lang: str) -> list[str]:
     notes = Notebook(Ledger(dataset.database.parent, dataset, Sandbox(dataset.database)), lang)
-    focus = decide(understand(next(frames(dataset, "")), notes), "", notes)
+    frame = next(frames(dataset, ""))
+    focus = decide(understand(frame, notes), frame, "", notes)
     requests = [say(lang, "team.suggested_general")]
     if focus.measure and focus.date:
         requests.append(say(lang, "team.suggested_trend", measure=focus.measure.label))
