@@ -27,6 +27,7 @@ from factbound.survey.study import Finding
 from factbound.survey.timeline import DAYS, Grain, floor, moment, truncated
 
 MIN_POINTS = 5
+_WHOLE_FROM = 40
 _SPLITS_THAT_COUNT = 20
 """Neighbouring splits give nearly the same test, so a scan of all of them is worth about this many."""
 _NEIGHBOURHOOD: dict[Grain, Grain] = {"hour": "day", "day": "month", "week": "quarter", "month": "year"}
@@ -168,7 +169,8 @@ def _summary(series: Series, change: Change, values: Fact, name: Cell) -> str:
 
     def level(side: int, whose: str = "") -> str:
         top, bottom = (f"sum(CASE WHEN side = {side} THEN {whose}{part} END)" for part in ("top", "bottom"))
-        return f"{top} / nullif({bottom}, 0)"
+        mean = f"{top} / nullif({bottom}, 0)"
+        return f"round({mean})" if series.metric.kind == "count" and series.points.top.mean() >= _WHOLE_FROM else mean
 
     columns = {} if name is None else {"name": sql_value(name)}
     columns |= {"since": "min(CASE WHEN side = 1 THEN period END)", "before": level(0), "after": level(1)}

@@ -233,7 +233,7 @@ class _Reader:
                 label=label,
                 headers=(name,),
                 hints=hinted | {"presence"},
-                weight=0.85 if "outcome" in hinted else 0.5,
+                weight=0.85 if "outcome" in hinted else 0.55,
                 kind="flag",
                 values=filled.astype(float),
                 unit="%",

@@ -101,7 +101,7 @@ class Metric(Field):
     def tamed(self) -> tuple[str, Floats]:
         """The values on a scale where a long tail does not decide a test: SQL, and the sample."""
         known = self.values[self.known]
-        if self.kind in ("flag", "count") or not known.any():
+        if self.kind in ("flag", "count") or not known.any() or self.break_even == 0:
             return self.sql, self.values
         if np.mean(known > 0) > 0.97:
             return f"ln(CASE WHEN {self.sql} > 0 THEN {self.sql} END)", np.log(

@@ -153,13 +153,16 @@ def _frame(dataset: Dataset, stack: list[Table], joins: list[Join], request: str
 
 
 def _most_promising(columns: list[Source], request: str) -> list[Source]:
-    def promise(source: Source) -> tuple[bool, bool]:
-        column = source.column
-        return hints.is_named_in(column.name, request), column.sum is None or bool(hints.of_header(column.name))
+    """Of a very wide table, as many numbers as other columns: dates, then those with telling names."""
+
+    def promise(source: Source) -> tuple[bool, bool, bool]:
+        return hints.is_named_in(source.column.name, request), source.column.type.startswith("date"), bool(source.hints)
 
     if len(columns) <= _MAX_COLUMNS:
         return columns
-    return sorted(columns, key=promise, reverse=True)[:_MAX_COLUMNS]
+    ranked = sorted(columns, key=promise, reverse=True)
+    numbers, others = ([s for s in ranked if (s.column.sum is None) == blank] for blank in (False, True))
+    return numbers[: _MAX_COLUMNS // 2] + others[: _MAX_COLUMNS // 2]
 
 
 def _pick(source: Source) -> str:

@@ -16,6 +16,7 @@ _MAX_METRICS = 2
 _MAX_CHECKS = (5, 3)
 _UNREMARKABLE = 0.05
 _FEW_ROWS = 30
+_WIDE = 36
 _MAX_NAMED = 4
 
 
@@ -79,6 +80,7 @@ def unanswerable(study: Study, chosen: list[Chosen], left_out: list[str]) -> Ite
         "short": bool(timeline and timeline.step != "year" and not turns(CYCLES[-1], timeline) >= 1.9),
         "no_entity": sells and not has_entity,
         "no_cost": sells and not hinted & {"cost", "profit"},
+        "wide": len(study.frame.columns) > _WIDE,
         "cause": any(item.finding.p for item in chosen),
     }
     yield from (Line(notes.say(f"limit.{key}")) for key, applies in lacking.items() if applies)
@@ -91,6 +93,8 @@ def _inseparable(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
     told = [item.lead.group for item in chosen if item.lead.kind in ("difference", "payback") and item.study is study]
     for fine in dict.fromkeys(filter(None, told)):
         others = (group for group in study.focus.groups if group is not fine and group.codes.min() >= 0)
+        # That a product has one category goes without saying.
+        others = (group for group in others if "product" not in group.hints & fine.hints)
         if coarse := [group for group in others if determines(fine.codes, group.codes)][:_MAX_NAMED]:
             notes, columns = study.notes, ", ".join(group.sql for group in (fine, *coarse))
             kinds = f"SELECT DISTINCT {fine.sql} AS name, concat_ws('|', {columns}) AS kind FROM {study.frame.source}"

@@ -13,8 +13,8 @@ _SLUG = 16
 
 
 def capitalised(text: str) -> str:
-    first = text.split(" ")[0]
-    return text[:1].upper() + text[1:] if first.islower() else text
+    is_plain = text.split(" ")[0].islower()
+    return re.sub(r"^“?\w", lambda first: first[0].upper(), text) if is_plain else text
 
 
 class Notebook:

@@ -77,7 +77,9 @@ def _scope(study: Study, fact: Fact) -> str:
     if not study.timeline:
         return study.notes.say("page.scope", **words)
     return study.notes.say(
-        "page.dated_scope", span=study.timeline.span.id, **words | study.words(date=study.timeline.date.label)
+        "page.joined_scope" if "joining" in study.timeline.date.hints else "page.dated_scope",
+        span=study.timeline.span.id,
+        **words | study.words(date=study.timeline.date.label),
     )
 
 

@@ -9,7 +9,7 @@ from factbound.survey.study import Finding, Lead, Study
 MAX_FINDINGS = 10
 _MAX_ATTEMPTS = 22
 _ENOUGH = 5
-"""Beyond this many findings, a lead has to be worth `_WORTH_A_PAGE`."""
+"""Beyond this many findings, a lead has to be worth a page even after the discounts for repetition."""
 _WORTH_A_PAGE = 0.17
 _ECHO = 0.75
 _MAX_ECHOES = 4
@@ -31,7 +31,7 @@ class Chosen:
 
 def choose(leads: list[tuple[Study, Lead]], follow: Callable[[Study, Lead], Finding | None]) -> list[Chosen]:
     """`follow` gives the finding if the lead holds up on all the rows."""
-    waiting = _without_rivals(leads)
+    waiting = _without_rivals([pair for pair in leads if pair[1].importance >= _WORTH_A_PAGE])
     chosen: list[Chosen] = []
     for _ in range(_MAX_ATTEMPTS):
         if not waiting or len(chosen) == MAX_FINDINGS:

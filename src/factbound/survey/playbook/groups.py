@@ -18,6 +18,7 @@ SHARE = 0.2
 _CLEAR_FACTOR = 1e-3
 _ROWS_IN_A_STRATUM = 4
 _MIN_ROWS = 12
+_COMPARABLE = 10
 _CLOSELY_RELATED = 0.8
 
 
@@ -143,6 +144,8 @@ FROM levels ORDER BY {"name" if "numbered" in group.hints else "value DESC"}"""
     units = {"name": name_unit(group), "value": metric.unit, "rest": metric.unit}
     about = notes.say("about.difference", measure=label, column=group.label)
     fact = notes.record(stem, about, formula, units, {"name": group.label, "value": label})
+    if not _is_near_an_end(fact):
+        return None
     pick = f"{stem}[pick=1]"
     holds = f"{p.id} < {significance.ALPHA} and {test.id}.t * ({pick}.value - {pick}.rest) > 0"
     holds += f" and {metric.differs(f'{pick}.value', f'{pick}.rest')}"
@@ -151,6 +154,16 @@ FROM levels ORDER BY {"name" if "numbered" in group.hints else "value DESC"}"""
     remarks = list(_remarks(study, group, comparison, words))
     chart = f"bar {stem}: name, value; mark pick=1"
     return Finding("difference", words, [fact], chart, holds, p, test.rows[0][0], cell(test, "t"), remarks)
+
+
+def _is_near_an_end(fact: Fact) -> bool:
+    """A group that stands out only after adjustment sits in the middle of the chart, and would puzzle its reader."""
+    rows = [row for row in fact.value if row["value"] is not None]
+    rows = [row for row in rows if any(row["n"] * _COMPARABLE >= other["n"] for other in rows if other["pick"])]
+    for own in (row for row in rows if row["pick"] and row["rest"] is not None):
+        beyond = sum((row["value"] - own["value"]) * (own["value"] - own["rest"]) > 0 for row in rows)
+        return bool(beyond <= max(1, len(rows) // 6))
+    return False
 
 
 def _remarks(study: Study, group: Group, comparison: Comparison, words: dict[str, str]) -> Iterator[str]:

@@ -94,7 +94,8 @@ def leads(study: Study) -> Iterator[Lead]:
     is_large = abs(after.sum() / before.sum() - 1) > _OPPOSITE
     importance = amount.weight * (0.28 if not clear else 1.5 if is_opposite else 0.9 if is_large else 0.4)
     confirm = partial(_confirm, study, windows, clear, penalty, is_opposite)
-    covers = tuple(metrics) if clear and is_opposite and np.isfinite(sides).mean() > 0.8 else ()
+    parts = [metric for metric in study.focus.metrics if frozenset((metric, amount)) in study.tied]
+    covers = (*metrics, *parts) if clear and is_opposite and np.isfinite(sides).mean() > 0.8 else ()
     yield Lead("period_change", [timeline.date, amount], importance, confirm, amount, covers=covers)
 
 
