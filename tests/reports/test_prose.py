@@ -1,4 +1,7 @@
 import pytest
+from shop import record
+
+from factbound.reports.document import plain
 
 
 @pytest.mark.parametrize(
@@ -69,3 +72,15 @@ def test_long_bar_chart_keeps_the_longest_bars_or_folds_the_rest(build):
     cut, folded = build("@chart bar pairs | Pairs\n@chart bar pairs; fold | Pairs")
     assert (len(cut.categories), cut.note, max(cut.series[0].values)) == (12, "The largest 12 of 24.", 9300 * 2300)
     assert (folded.categories[-1], sum(folded.series[0].values)) == ("Other", 31000 * 5500)
+
+
+def test_several_assumptions_are_listed_once_and_not_on_page_one(build, ledger):
+    record(ledger, "reach", "assume 0.3", "Customers reached", value="%")
+    record(ledger, "net", "gain * reach", value="KRW")
+    first, _, second, third = build("It adds {net}.\n## Outlook\nIt adds {net}.\n\nIt adds {net}.")
+    assert ["Customers reached (30.0%)" in plain(block.text) for block in (first, second, third)] == [
+        False,
+        True,
+        False,
+    ]
+    assert {block.style for block in (first, second, third)} == {"scenario"}

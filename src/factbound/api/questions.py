@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 from factbound.api import options as given
+from factbound.api.masking import keep_pseudonyms
 from factbound.api.opening import keep_definitions, obey_definitions, open_ledger, scratch_folder
 from factbound.api.options import Analysing, Data, Location
 from factbound.company import files
 from factbound.data import load
 from factbound.errors import InputError
 from factbound.ledger import Fact, Ledger
-from factbound.ledger.p_values import calls_in
-from factbound.ledger.sql import compile_sql, parse
+from factbound.ledger.sql import compile_sql
 from factbound.reports.appendix import sample_notes
 from factbound.reports.company import CompanyPages
 from factbound.reports.compile import Brief, audited_blocks
@@ -21,6 +21,7 @@ from factbound.reports.plaintext import plain_text
 from factbound.run.events import Events, Listener
 from factbound.run.folder import EVENTS
 from factbound.run.settings import NO_MODEL
+from factbound.tracing.spans import traced
 
 if TYPE_CHECKING:
     from factbound.team.describing import Description
@@ -51,28 +52,42 @@ def ask(
     question: str,
     *,
     definitions: Location | None = None,
+    real_values: bool = True,
     on_event: Listener | None = None,
     **options: Unpack[Analysing],
 ) -> Answer:
     """Answers one question."""
-    with conversation(data, definitions=definitions, on_event=on_event, **options) as follow_up:
+    with conversation(
+        data, definitions=definitions, real_values=real_values, on_event=on_event, **options
+    ) as follow_up:
         return follow_up(question)
 
 
 @contextmanager
 def conversation(
-    data: Data, *, definitions: Location | None = None, on_event: Listener | None = None, **options: Unpack[Analysing]
+    data: Data,
+    *,
+    definitions: Location | None = None,
+    real_values: bool = True,
+    on_event: Listener | None = None,
+    **options: Unpack[Analysing],
 ) -> Iterator[Callable[[str], Answer]]:
-    """Gives a function that answers questions, each in the light of those before it."""
+    """Gives a function that answers questions, each in the light of those before it.
+
+    Without `real_values`, the answers keep the pseudonyms of personal values.
+    """
     company = files.find(definitions, given.sources(data))
     with _workspace(data, on_event, options) as (work, loop):
         from factbound.team.answering import Answering
 
         ledger = work.ledger
+        if not real_values:
+            keep_pseudonyms(ledger)
         keep_definitions(company, ledger.folder, ledger.dataset)
         obey_definitions(ledger, work.brief, work.events)
         answering = Answering(work)
 
+        @traced("ask")
         def answer(question: str) -> Answer:
             if not question.strip():
                 raise InputError("The question is empty. Give one with -q.")
@@ -82,6 +97,7 @@ def conversation(
         yield answer
 
 
+@traced("describe")
 def describe(data: Data, lang: str = "en", **options: Unpack[Analysing]) -> "Description":
     """A model's draft of what the columns mean, and requests that suit the data."""
     with _workspace(data, None, options) as (work, loop):
@@ -119,7 +135,7 @@ def _answer(question: str, draft: str, ledger: Ledger, brief: Brief) -> Answer:
         return reveal(value) if isinstance(value, str) else value
 
     def standalone(fact: Fact) -> str | None:
-        if fact.kind != "sql" or calls_in(parse(fact.formula)):
+        if fact.kind != "sql":
             return None
         whole = compile_sql(fact.formula, ledger.dataset.profile, ledger.facts, expand=True).sql
         return reveal(whole if fact.uses else fact.formula)

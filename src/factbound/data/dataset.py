@@ -3,13 +3,14 @@
 import glob
 import re
 import tempfile
+import threading
 import uuid
 from pathlib import Path
 from typing import Self
 
 import duckdb
 
-from factbound.data import guard
+from factbound.data import guard, p_values
 from factbound.data.limits import memory_limit
 from factbound.data.measure import digest
 from factbound.data.profile import Profile
@@ -35,6 +36,8 @@ class Dataset:
         self.database = folder / DATABASE
         self.pseudonyms = Pseudonyms(folder / PRIVATE)
         self._con = _locked_engine(self.database, profile)
+        self._lacks_p_values = True
+        self._lock = threading.Lock()
 
     @staticmethod
     def open(folder: Path) -> "Dataset":
@@ -50,6 +53,11 @@ class Dataset:
 
     def query(self, sql: str, max_rows: int = 10_000) -> Result:
         """Run one read-only SELECT under the limits. Safe to call from several threads."""
+        with self._lock:
+            # Only on first use, since registering them imports numpy.
+            if self._lacks_p_values and p_values.CALL.search(sql):
+                p_values.register(self._con)
+                self._lacks_p_values = False
         try:
             with self._cursor() as cursor:
                 reads_rows = guard.check(cursor, sql, [table.name for table in self.profile.tables])

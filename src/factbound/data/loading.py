@@ -21,7 +21,7 @@ from factbound.data.privacy.replacement import Replacements
 from factbound.data.profile import Profile, Table
 from factbound.data.pseudonyms import KEY_FILE, VALUES_FILE
 from factbound.data.sources import describe, distinct_names, find_files, identifier, unread_files
-from factbound.data.sql import connect, literal, path_text, rows
+from factbound.data.sql import connect, literal, path_text, reserved_words
 from factbound.data.staging import Origin, Staged, Workspace, listed, note
 from factbound.data.storing import CATALOG, store
 from factbound.data.tidy import NoTableError
@@ -92,8 +92,7 @@ def _read_all(work: Workspace, files: list[Path], sources: Sequence[str]) -> dic
 
 
 def _named(work: Workspace, tables: list[Staged]) -> dict[str, Staged]:
-    keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')"
-    reserved = {word for (word,) in rows(work.con, keywords)}
+    reserved = reserved_words(work.con)
     per_file = Counter(file for file, _ in {(staged.origin.file, staged.origin.sheet) for staged in tables})
     names = (
         identifier(path_text(o.file.stem) + (f"_{o.sheet}" if per_file[o.file] > 1 and o.sheet else ""), reserved)

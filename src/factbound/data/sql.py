@@ -72,3 +72,8 @@ def tally(table: str, places: Iterable[int]) -> str:
     """Each distinct value of the text columns c0, c1, … with its column's place and its count."""
     each = [f"SELECT {p}, c{p}, count(*) FROM {table} WHERE c{p} NOTNULL GROUP BY c{p}" for p in places]
     return " UNION ALL ".join(["SELECT 0 AS place, '' AS value, 0::BIGINT AS n WHERE false", *each])
+
+
+def reserved_words(con: Connection) -> set[str]:
+    keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')"
+    return {word for (word,) in rows(con, keywords)}

@@ -8,7 +8,7 @@ from sqlglot import exp
 from factbound.data import Dataset
 from factbound.data.sql import quoted
 from factbound.errors import FormulaError
-from factbound.ledger import company, constants, p_values
+from factbound.ledger import company, constants
 from factbound.ledger.expressions import Expression
 from factbound.ledger.facts import MAX_ROWS, Cell, Computed, Fact, identifier, is_numeric
 from factbound.ledger.joins import check_joins
@@ -46,8 +46,7 @@ def result_columns(names: list[str]) -> list[str]:
 
 def _query(formula: str, dataset: Dataset, facts: Mapping[str, Fact]) -> Computed:
     query = compile_sql(formula, dataset.profile, facts)
-    finish = p_values.defer(query.tree)
-    result = finish(dataset.query(query.sql, MAX_ROWS))
+    result = dataset.query(query.sql, MAX_ROWS)
     signature: list[Cell] | None = None
     if result.truncated:
         numeric = [name for name, sql_type in zip(result.columns, result.types, strict=True) if is_numeric(sql_type)]

@@ -8,10 +8,10 @@ import statistics
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from factbound.data.p_values import P_VALUES
 from factbound.errors import FormulaError
 from factbound.ledger.cells import ADDRESS, NAME, Cells, locate
 from factbound.ledger.facts import Cell, Fact
-from factbound.ledger.p_values import P_VALUES
 
 MAX_LENGTH = 2_000
 

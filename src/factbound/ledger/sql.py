@@ -7,13 +7,12 @@ from dataclasses import dataclass
 import sqlglot
 from sqlglot import exp
 
-from factbound.data import Profile
+from factbound.data import Profile, p_values
 from factbound.data.sql import quoted
 from factbound.errors import FormulaError
 from factbound.ledger.cells import find_fact
 from factbound.ledger.facts import Fact, is_numeric, is_temporal
 from factbound.ledger.ordering import order_ties
-from factbound.ledger.p_values import calls_in
 
 DIALECT = "duckdb"
 
@@ -67,7 +66,7 @@ def as_query(fact: Fact, profile: Profile, facts: Mapping[str, Fact], *, expand:
     """A query that gives the fact's rows."""
     if fact.picture:
         raise FormulaError(f"{fact.id} is a picture, which no formula can read.")
-    if fact.kind == "sql" and (fact.signature or (expand and not calls_in(parse(fact.formula)))):
+    if fact.kind == "sql" and (fact.signature or (expand and not p_values.CALL.search(fact.formula))):
         inner = compile_sql(fact.formula, profile, facts, expand=expand).tree
         alias = exp.TableAlias(this=_name(fact.id), columns=[_name(column) for column in fact.columns])
         return exp.select("*").from_(exp.Subquery(this=inner, alias=alias))

@@ -31,6 +31,7 @@ from factbound.reports.grids import grid
 from factbound.reports.prose import Prose, Rendered
 
 _LISTS: dict[str, ItemsStyle] = {"bullet": "bullets", "number": "numbers", "@action": "actions"}
+_FEW_ASSUMPTIONS = 1
 _PARAGRAPHS: dict[str, ParagraphStyle] = {"text": "body", "@define": "note", "@note": "note", "@warning": "warning"}
 
 
@@ -42,6 +43,7 @@ class Blocks:
         self._prose = prose
         self._heading_cells: tuple[Cells, ...] = ()
         self._previous = ""
+        self._listed: set[str] = set()
 
     def add(self, line: DraftLine) -> None:
         if line.kind == "title" and not self.title:
@@ -75,6 +77,11 @@ class Blocks:
         assumed = [known[name] for name in dict.fromkeys(name for fact in facts for name in fact.assumptions)]
         for fact in assumed:
             self._prose.citations.cite(fact)
+        # A long list is given once, and not on page one.
+        on_page_one = not any(isinstance(block, Heading) for block in self.blocks)
+        if len(assumed) > _FEW_ASSUMPTIONS and (on_page_one or self._listed.issuperset(f.id for f in assumed)):
+            return say(lang, "report.scenario_in_brief")
+        self._listed.update(fact.id for fact in assumed)
         listed = [
             say(lang, "report.assumed", description=fact.description.rstrip("."), value=_shown(fact, lang))
             for fact in assumed

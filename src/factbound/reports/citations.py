@@ -26,13 +26,25 @@ class Citation:
 class Citations:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.by_fact: dict[str, Citation] = {}
+        self._shown: dict[str, Citation] = {}
+        self._tested: dict[str, Fact] = {}
+
+    @property
+    def by_fact(self) -> dict[str, Citation]:
+        """Facts that only conditions read come last, so that the marks that a reader meets count up from 1."""
+        unseen = [fact for fact in self._tested.values() if fact.id not in self._shown]
+        return self._shown | {fact.id: Citation(at, fact) for at, fact in enumerate(unseen, len(self._shown) + 1)}
 
     def cite(self, fact: Fact) -> Citation:
-        if fact.id not in self.by_fact:
+        if fact.id not in self._shown:
+            self.rely_on(fact)
+            self._shown[fact.id] = Citation(len(self._shown) + 1, fact)
+        return self._shown[fact.id]
+
+    def rely_on(self, fact: Fact) -> None:
+        if fact.id not in self._tested:
             self._check(fact)
-            self.by_fact[fact.id] = Citation(len(self.by_fact) + 1, fact)
-        return self.by_fact[fact.id]
+            self._tested[fact.id] = fact
 
     def _check(self, fact: Fact) -> None:
         for part in self._ledger.lineage([fact.id]):

@@ -45,13 +45,15 @@ class Prose:
         spans: list[Span] = []
         emphasis = {"**": False, "*": False}
         for piece in pieces:
-            cited = [self.citations.cite(cells.fact) for cells in piece.cells]
+            for cells in piece.cells:
+                self.citations.rely_on(cells.fact)
             span = Span(self.reveal(piece.text), bold=emphasis["**"], italic=emphasis["*"])
             if piece.kind == "emphasis":
                 emphasis[piece.text] = not emphasis[piece.text]
             elif piece.kind == "figure":
-                cited[0].figures.append(Figure(piece.address, piece.text, piece.cells[0]))
-                spans.append(replace(span, text=piece.text, citation=cited[0].number, address=piece.address))
+                cited = self.citations.cite(piece.cells[0].fact)
+                cited.figures.append(Figure(piece.address, piece.text, piece.cells[0]))
+                spans.append(replace(span, text=piece.text, citation=cited.number, address=piece.address))
             elif piece.kind in ("chosen", "author"):
                 self.marked[piece.kind].append(piece.text)
                 spans.append(replace(span, mark="chosen" if piece.kind == "chosen" else "author"))

@@ -20,7 +20,7 @@ from factbound.team.workspace import Workspace, all_of
 _TABLES = 1_500
 _FACTS = 1_200
 _CLUES = 1_000
-_DIGEST = 250
+_DIGEST = 520
 
 
 def facts_of(work: Workspace, origins: list[str]) -> list[Fact]:

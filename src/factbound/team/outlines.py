@@ -14,7 +14,7 @@ _ALL_VALUES = 8
 _SAMPLE_VALUES = 3
 _DESCRIPTION = 110
 _CELL = 40
-_ROW_STEPS = (14, 8, 5, 3, 1, 0)
+_ROW_STEPS = (25, 14, 8, 5, 3, 1, 0)
 
 
 def _first_that_fits(versions: Iterable[Callable[[], str]], budget: int, ending: str) -> str:

@@ -18,13 +18,12 @@ from factbound.data.options import ReadOptions
 from factbound.data.profile import Column, Profile, Source, Table
 from factbound.data.pseudonyms import KEY_FILE
 from factbound.data.sources import distinct_names, identifier
-from factbound.data.sql import connect, rows
+from factbound.data.sql import connect, reserved_words
 from factbound.data.staging import Workspace, listed, note
 from factbound.errors import FormulaError, InputError
 from factbound.run.files import write_whole
 
 _MAX_UNNAMED_TABLES = 50
-_RESERVED = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')"
 
 
 def attach(url: str, folder: Path, options: ReadOptions, *, pseudonymise: bool, key: bytes | None) -> Dataset:
@@ -50,7 +49,7 @@ def _inspect(server: Server, options: ReadOptions, pseudonymise: bool) -> tuple[
     namespace = address.schema or server.default_schema()
     found = {name: _columns(server, namespace, name) for name in _chosen_tables(server, namespace)}
     with tempfile.TemporaryDirectory(prefix="factbound-") as scratch, connect(spill=Path(scratch, "spill")) as con:
-        reserved = {word for (word,) in rows(con, _RESERVED)}
+        reserved = reserved_words(con)
         names = dict(zip(distinct_names(identifier(name, reserved) for name in found), found, strict=True))
         opaque = {name: [c for c, kind in found[remote].items() if kind == OPAQUE] for name, remote in names.items()}
         tables = {

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from factbound.data.engines.address import Address
 from factbound.data.engines.server import Server
-from factbound.data.privacy.replacement import _LETTERS
+from factbound.data.privacy.replacement import LETTERS
 
 # Longer than for files, where every value is at hand to check that no two collide.
 _PSEUDONYM_LETTERS = 16
@@ -67,7 +67,7 @@ class Reader:
             return self.real(table, column)
         key, hashed = self._key().hex(), self.server.sha256.format
         keyed = hashed(f"'{key}' || " + hashed(f"'{key}{kind}:' || {self._one_spelling(table, column)}"))
-        letters = f"translate(left({keyed}, {_PSEUDONYM_LETTERS}), '0123456789abcdef', '{_LETTERS}')"
+        letters = f"translate(left({keyed}, {_PSEUDONYM_LETTERS}), '0123456789abcdef', '{LETTERS}')"
         return self.server.typed(f"'{kind}_' || {letters}", "text")
 
     def select(self, name: str, aliases: Mapping[str, str]) -> str:

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from factbound.data import dataset
+from factbound.data import dataset, p_values
 from factbound.data.dataset import LINK, PRIVATE, Dataset
 from factbound.data.engines import extract
 from factbound.data.engines.address import parse_address
@@ -72,6 +72,10 @@ class RemoteDataset(Dataset):
         super().close()
 
     def _read_rows(self, cursor: Connection, sql: str, max_rows: int) -> Result:
+        if p_values.CALL.search(sql):
+            raise FormulaError(
+                "The database has no p-values. Record the statistics, then take p-values from that fact."
+            )
         return self._on_server(cursor, sql, max_rows, dataset.MAX_SECONDS)
 
     def _on_server(self, cursor: Connection, sql: str, max_rows: int, seconds: float) -> Result:

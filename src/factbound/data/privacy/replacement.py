@@ -8,7 +8,7 @@ from factbound.data.sql import contains, literal, matches, replaced, rows
 from factbound.data.staging import Staged, Workspace
 from factbound.data.tidy.cells import NO_ANSWER
 
-_LETTERS = "bcdfghkmnpqrstwx"
+LETTERS = "bcdfghkmnpqrstwx"
 _SHORT, _LONG = 8, 24
 _CONTACT = "|".join(patterns.BY_KIND.values())
 _MAX_NAME_WORDS = 4
@@ -100,7 +100,7 @@ class Replacements:
         keyed = f"sha256('{key.hex()}' || sha256('{key.hex()}' || kind || ':' || {same}))"
         return f"""
             WITH hashed AS (
-                SELECT *, translate({keyed}[:{_LONG}], '0123456789abcdef', '{_LETTERS}') AS letters
+                SELECT *, translate({keyed}[:{_LONG}], '0123456789abcdef', '{LETTERS}') AS letters
                 FROM (SELECT DISTINCT kind, part FROM {self._found})
             ), collisions AS (
                 SELECT letters[:{_SHORT}] FROM hashed GROUP BY 1 HAVING min(letters) <> max(letters)
