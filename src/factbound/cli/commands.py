@@ -101,7 +101,9 @@ def refresh(
     **options: Any,
 ) -> None:
     """Rebuild a report on new data, with no model, and say what changed."""
-    output.run_result(factbound.refresh(run, data, out=out, definitions=definitions, **options))
+    output.run_result(
+        factbound.refresh(run, data, out=out, definitions=definitions, on_event=output.notices, **options)
+    )
 
 
 @app.command()
@@ -129,7 +131,7 @@ def ask(
     **options: Any,
 ) -> None:
     """Answer a question briefly, with the formulas. At a terminal, follow-up questions can be typed."""
-    with factbound.conversation(data, definitions=definitions, **options) as answer_to:
+    with factbound.conversation(data, definitions=definitions, on_event=output.notices, **options) as answer_to:
         while True:
             answer = answer_to(question)
             output.show_json(asdict(answer)) if as_json else output.answer(answer)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from factbound.api.questions import Answer
     from factbound.api.running import Run
     from factbound.data import Profile, Result
+    from factbound.run.events import Event
 
 WAITING = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -53,6 +54,12 @@ def _table(rows: list[list[str]], numeric: list[bool]) -> str:
 
 def _cell(value: object) -> str:
     return "" if value is None else f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
+
+
+def notices(event: Event) -> None:
+    """For a command that shows no progress."""
+    if event.kind == "notice":
+        tell(event.text)
 
 
 def run_result(run: Run) -> None:

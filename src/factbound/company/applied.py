@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from factbound.catalogue import say
+from factbound.company.definitions import ROWS
 from factbound.company.periods import FiscalYear
 from factbound.errors import InputError
 
@@ -67,7 +68,8 @@ class Applied(BaseModel):
         )
 
     def label(self, metric: str, lang: str) -> str:
-        return self.display_name(metric, lang) or metric.replace("_", " ")
+        plain = say(lang, "company.rows") if metric == ROWS else metric.replace("_", " ")
+        return self.display_name(metric, lang) or plain
 
     def unused_texts(self, lang: str) -> list[str]:
         """A sentence for all the entries of one kind that have the same reason."""

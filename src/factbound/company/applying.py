@@ -8,7 +8,7 @@ from factbound.company import comparing
 from factbound.company.applied import APPLIED, Applied, AppliedMetric, Comparison, Unused
 from factbound.company.binding import BoundMetric, NotApplicable, bind, column_in, date_columns
 from factbound.company.comparing import Kind, Row
-from factbound.company.definitions import Definitions, Figure
+from factbound.company.definitions import ROWS, Definitions, Figure
 from factbound.ledger import Importance, Ledger, Spec
 from factbound.ledger.facts import identifier
 from factbound.run.files import write_json
@@ -60,7 +60,8 @@ class _Applier:
     def _names(self) -> None:
         for key, names in self._definitions.names.items():
             with self._noting("name", key):
-                if key.casefold() not in self._definitions.metrics and not any(column_in(t, key) for t in self._tables):
+                is_metric = key.casefold() in (ROWS, *self._definitions.metrics)
+                if not is_metric and not any(column_in(table, key) for table in self._tables):
                     raise NotApplicable("column", key)
                 self._applied.names[key] = names
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sqlglot import exp
 
-from factbound.company.definitions import Definitions, Figure, Metric
+from factbound.company.definitions import ROWS, Definitions, Figure, Metric
 from factbound.company.formulas import columns_of, tree_of
 from factbound.company.shapes import shape_of
 from factbound.data import Column, Dataset, Table
@@ -15,7 +15,6 @@ from factbound.data.sql import literal, quoted
 from factbound.errors import FormulaError, InputError
 from factbound.ledger.sql import DIALECT
 
-ROWS = "rows"
 _MAX_DAYS = 100_000
 _TRUE = ("yes", "true", "y", "1")
 

@@ -9,6 +9,9 @@ from factbound.company.entries import Entry, read_yaml
 from factbound.company.formulas import read_formula
 from factbound.company.periods import FiscalYear, Period, read_fiscal_year, read_period
 
+ROWS = "rows"
+"""The metric that needs no definition: the number of rows."""
+
 _KEYS = ("measure", "date", "fiscal_year", "metrics", "targets", "control_totals", "names")
 _METRIC_KEYS = ("formula", "unit", "better", "table", "date")
 _FIGURE_KEYS = ("metric", "value", "period", "where")

@@ -45,7 +45,7 @@ class Period:
         if not days or days[-1] < self.first or days[0] > self.last:
             return "none"
         waits = sorted((later - earlier).days for earlier, later in pairwise(days))
-        step = waits[(len(waits) - 1) * 9 // 10] if waits else 1
+        step = waits[len(waits) * 9 // 10] if waits else 1
         reaches_ends = (days[0] - self.first).days < step and (self.last - days[-1]).days < step
         months_with_rows = len({(day.year, day.month) for day in inside})
         months_per_step = max(1, round(step / _LONGEST_MONTH))
@@ -72,7 +72,7 @@ def read_period(entry: Entry, fiscal: FiscalYear) -> Period:
         first = 12 * int(match[1]) + int(match[2]) - 1
         last = 12 * int(match[3]) + int(match[4]) - 1 if match[3] else first
         if first <= last:
-            return Period(entry.text, range(first, last + 1))
+            return Period(entry.text.replace(" to ", " – "), range(first, last + 1))
     elif match := _YEAR.fullmatch(entry.text):
         length = _LENGTHS[(match[3] or "").upper()]
         offset = length * (int(match[4] or 1) - 1)

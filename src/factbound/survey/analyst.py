@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from factbound.company.applied import Applied
 from factbound.errors import FormulaError
 from factbound.ledger import Ledger
 from factbound.reports.compile import Brief
@@ -55,7 +56,8 @@ def survey(ledger: Ledger, brief: Brief) -> Survey:
 
 
 def _studies(notes: Notebook, request: str) -> list[Study]:
-    found = list(frames(notes.ledger.dataset, request))
+    main_table = (Applied.read(notes.ledger.folder) or Applied()).table
+    found = list(frames(notes.ledger.dataset, request, main_table))
     return [Study.of(frame, notes, request, 1 / len(found), is_main=frame is found[0]) for frame in found]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from sqlglot import exp
 
 from factbound.company.applied import Applied, AppliedMetric
-from factbound.company.binding import ROWS
+from factbound.company.definitions import ROWS
 from factbound.company.formulas import columns_of, tree_of
 from factbound.company.shapes import shape_of
 from factbound.survey import hints
@@ -45,7 +45,7 @@ class Company:
                 field.label = field.label.replace(own, name, 1) if (own := next(forms, "")) else field.label
 
     def with_defined(self, found: list[Metric]) -> list[Metric]:
-        """A defined metric takes the place of a column of its name, and the main measure that of the column it adjusts."""
+        """A metric replaces a column of its name. The main measure also replaces the column that it adjusts."""
         main, metrics, defined = self._applied.measure, list(found), []
         for given in self._applied.metrics:
             if self._is_own(given) and self._frame.sampled and (metric := self._metric(given, found)):
