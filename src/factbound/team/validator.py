@@ -27,7 +27,9 @@ async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, F
     pending = {fact.id: fact for fact in batch}
 
     async def derive(formulas: dict[str, str] = {}, script: str = "", unclear: list[str] = []) -> Done:  # noqa: B006
-        """Give your formula for each id, or for model fits one Python `script`. `unclear` lists undefined ids."""
+        """Give your formula for each id. Model fits go in one `script`, which tracks each under its id.
+        `unclear` lists ids that their descriptions do not define.
+        """
         outcomes = await asyncio.to_thread(_attempt, work, pending, formulas, script)
         results.update({fact_id: fact for fact_id, fact in outcomes.items() if isinstance(fact, Fact)})
         for fact_id in [*results, *unclear]:
