@@ -109,6 +109,12 @@ def test_a_mistake_exits_2_and_leaves_nothing(shop, out, tmp_path, text, message
     )
 
 
+def test_the_main_measure_stands_though_it_looks_like_a_code(shop, out):
+    define(shop, "measure: id")
+    factbound.report(shop, out=out)
+    assert sum(range(1, 9)) in ledger_of(out)["s_totals"]["value"][0].values()
+
+
 def test_monthly_files_are_reconciled_together(tmp_path, out):
     write_sales(tmp_path / "months" / "january.csv", range(31))
     folder = write_sales(tmp_path / "months" / "february.csv", range(31, 59)).parent

@@ -9,6 +9,7 @@ from factbound.company.applied import Applied, AppliedMetric
 from factbound.company.definitions import ROWS
 from factbound.company.formulas import columns_of, tree_of
 from factbound.company.shapes import shape_of
+from factbound.data.sql import quoted
 from factbound.survey import hints
 from factbound.survey.columns import Columns
 from factbound.survey.derived import ratio
@@ -47,7 +48,7 @@ class Company:
     def with_defined(self, found: list[Metric]) -> list[Metric]:
         """A metric replaces a column of its name. The main measure also replaces the column that it adjusts."""
         main, metrics, defined = self._applied.measure, list(found), []
-        for given in self._applied.metrics:
+        for given in [*self._applied.metrics, *self._overlooked_measure(found)]:
             if self._is_own(given) and self._frame.sampled and (metric := self._metric(given, found)):
                 is_main = given.name == main
                 metrics = [
@@ -55,11 +56,22 @@ class Company:
                 ]
                 self.measure = metric if is_main else self.measure
                 defined.append(metric)
-        if not any(given.name == main for given in self._applied.metrics):
+        if not self.measure and not self._defines_measure:
             self.measure = next((metric for metric in metrics if _is_column(metric, main)), None)
         if self.measure:
             self.measure.weight = _MAIN
         return [*defined, *metrics]
+
+    @property
+    def _defines_measure(self) -> bool:
+        return any(given.name == self._applied.measure for given in self._applied.metrics)
+
+    def _overlooked_measure(self, found: list[Metric]) -> list[AppliedMetric]:
+        """The company's main column is summed even where the survey took it for a code."""
+        name = self._applied.measure
+        if not name or self._defines_measure or self.counts_rows or any(_is_column(metric, name) for metric in found):
+            return []
+        return [AppliedMetric(name=name, formula=f"sum({quoted(name)})", table=self._applied.table, unit="", fact="")]
 
     def _is_own(self, given: AppliedMetric) -> bool:
         """Whether it is of the frame's own table or one that continues it, and not of one that it looks up."""
