@@ -3,11 +3,10 @@ from contextlib import ExitStack
 
 import pytest
 from model_server import DUMMY_AWS_KEYS, ModelServer
+from served import SETTING_PREFIXES
 from shop import write_shop
 
 import factbound
-
-SETTING_PREFIXES = ("ANTHROPIC_", "AWS_", "FACTBOUND_", "LLAMA_", "LLAMACPP_", "OLLAMA_", "OPENAI_")
 
 
 @pytest.fixture(autouse=True)

@@ -9,20 +9,24 @@ from typing import TYPE_CHECKING, Any
 from factbound.errors import FactboundError, InputError
 
 if TYPE_CHECKING:
+    from factbound.agentcore_server import agentcore
     from factbound.api.checking import render, verify
     from factbound.api.questions import ask, conversation
     from factbound.api.running import report, resume, sent
     from factbound.api.tables import exec, profile, sql
     from factbound.api.updating import refresh, revise
+    from factbound.mcp_server.server import mcp
     from factbound.team.skill_library import skills
     from factbound.web.server import serve, worker
 
 _HOMES = {
+    "agentcore_server": ("agentcore",),
     "api.checking": ("render", "verify"),
     "api.questions": ("ask", "conversation"),
     "api.running": ("report", "resume", "sent"),
     "api.tables": ("exec", "profile", "sql"),
     "api.updating": ("refresh", "revise"),
+    "mcp_server.server": ("mcp",),
     "team.skill_library": ("skills",),
     "web.server": ("serve", "worker"),
 }
@@ -30,9 +34,11 @@ _HOMES = {
 __all__ = [
     "FactboundError",
     "InputError",
+    "agentcore",
     "ask",
     "conversation",
     "exec",
+    "mcp",
     "profile",
     "refresh",
     "render",

@@ -106,6 +106,19 @@ def models(options: Mapping[str, Any], earlier: Models | None = None) -> Models:
     return chosen
 
 
+def settled(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A server's choice of models, checked as it starts, in a form that means the same in any process."""
+    require_known(options, Modelling)
+    chosen = models(options)
+    kept = {name: value for name, value in options.items() if value is not None}
+    return kept | {"model": chosen.default, "skills": chosen.skills}
+
+
+def listed_faults(faults: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as a sentence that does not echo the input."""
+    return "; ".join(f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}" for fault in faults[:5]) + "."
+
+
 def language(chosen: str | None, request: str, data_words: str) -> str:
     """The one asked for, or else the request's, or with no request that of the data's headers."""
     if chosen and chosen not in languages():

@@ -25,6 +25,7 @@ from factbound.run.review import Reviewer, WaitingForReview
 from factbound.run.settings import NO_MODEL, Settings
 from factbound.run.usage import Usage
 from factbound.survey import survey
+from factbound.tracing.spans import traced
 
 DEFAULT_FORMATS = ("docx", "html")
 DEFAULT_PARENT = Path("runs")
@@ -43,6 +44,7 @@ class Run:
         return Usage.read(self.folder)
 
 
+@traced("report")
 def report(
     data: Data,
     request: str = "",
@@ -81,6 +83,7 @@ def report(
         return _carry_out(folder, record, dataset, review, on_event)
 
 
+@traced("resume")
 def resume(
     run: Location,
     *,

@@ -47,6 +47,8 @@ def preview(data: Data, lang: str = "en", **options: Unpack[Reading]) -> Preview
             {**public, "preview": dataset.query(f"FROM {quoted(table.name)}", _PREVIEW_ROWS).rows}
             for table, public in zip(found.tables, found.public(lang)["tables"], strict=True)
         ]
+        for shown in tables:
+            shown.pop("in_place", None)  # A path on the server.
         return Preview(tables, suggested_requests(dataset, lang))
 
 

@@ -24,6 +24,7 @@ from factbound.run.files import write_whole
 from factbound.run.folder import EVENTS, RECORD, Record, claimed, locked
 from factbound.run.settings import NO_MODEL
 from factbound.run.usage import Usage
+from factbound.tracing.spans import traced
 
 VERSIONS = "versions"
 
@@ -35,6 +36,7 @@ def _finished(folder: Path) -> Record:
     return record
 
 
+@traced("refresh")
 def refresh(
     run: Location,
     data: Data,
@@ -71,6 +73,7 @@ def refresh(
         return Run(folder, "done", documents)
 
 
+@traced("revise")
 def revise(run: Location, instruction: str, *, on_event: Listener | None = None, **options: Unpack[Modelling]) -> Run:
     """Has the Reporter change a finished report. The earlier version is kept, and stays in place if this fails."""
     given.require_known(options, Modelling)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 import factbound
 from factbound.cli import output
@@ -10,13 +10,14 @@ from factbound.cli.flags import MODELLING, taking
 
 app = Typer()
 HomeFolder = Annotated[str, Option(metavar="DIR", help="Where uploads, runs and the queue are kept.")]
+Host = Annotated[str, Option(help="The address to listen on.")]
 DEFAULT_HOME = "~/.factbound"
 
 
 @app.command()
 @taking(MODELLING)
 def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Host = "127.0.0.1",
     port: Annotated[int, Option(help="The port, or 0 for any free one.")] = 8000,
     home: HomeFolder = DEFAULT_HOME,
     jobs: Annotated[int, Option(min=0, help="How many runs work at once here. With 0, only workers run them.")] = 2,
@@ -37,3 +38,20 @@ def worker(
 ) -> None:
     """Work through the queue that FACTBOUND_QUEUE_URL names."""
     factbound.worker(home=home, name=name, jobs=jobs)
+
+
+@app.command()
+@taking(MODELLING)
+def mcp(
+    folders: Annotated[list[str] | None, Argument(help="All that the tools may use. The default is this one.")] = None,
+    **options: Any,
+) -> None:
+    """Serve profile, sql, ask, report and verify as MCP tools, on standard input and output."""
+    factbound.mcp(folders or (), **options)
+
+
+@app.command()
+@taking(MODELLING)
+def agentcore(host: Host = "127.0.0.1", port: Annotated[int, Option(help="The port.")] = 8080, **options: Any) -> None:
+    """Serve reports as an agent of Bedrock AgentCore Runtime."""
+    factbound.agentcore(host=host, port=port, **options)

@@ -1,15 +1,18 @@
 """The home folder: uploads, and one folder for each job with its run inside. The queue holds only ids."""
 
+import os
 import re
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import quote
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from factbound.errors import InputError
@@ -19,6 +22,7 @@ from factbound.run.review import PlanStep
 ID = "[0-9a-f]{16}"
 JobStatus = Literal["queued", "working", "waiting", "done", "answered", "failed", "cancelled"]
 BUSY = ("queued", "working")
+_OWN_FOLDER = rf"(?:uploads|jobs|{ID}|files|run|scratch)"
 
 
 class NotFound(InputError):
@@ -70,13 +74,19 @@ class Job(BaseModel):
 
 class Home:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder.expanduser().absolute()
+        self.folder = folder.expanduser().resolve()
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for name in ("jobs", "uploads"):
+            for name in ("jobs", "uploads", "workers"):
                 (self.folder / name).mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise InputError(f"{folder} cannot be written ({error.strerror}). Give --home another folder.") from error
+
+    def without_paths(self, text: str) -> str:
+        """A message for a client, which may learn a file's name but not where the server keeps it."""
+        home, temporary = re.escape(str(self.folder)), re.escape(tempfile.gettempdir() + os.sep)
+        paths = re.compile(rf"(?:{home}|{temporary}(?:factbound-|tmp)\w+)(?:[/\\]{_OWN_FOLDER}(?![\w.-]))*([/\\]?)")
+        return paths.sub(lambda path: "" if path[1] else "this folder", text)
 
     def _existing(self, kind: str, name: str) -> Path:
         if not re.fullmatch(ID, name) or not (self.folder / kind / name).is_dir():
@@ -91,6 +101,10 @@ class Home:
 
     def run_folder(self, job_id: str) -> Path:
         return self.job_folder(job_id) / "run"
+
+    def scratch_folder(self, job_id: str) -> Path:
+        """A turn's temporary files hold real values, and a killed turn cannot remove them, so they lie with the job."""
+        return self.job_folder(job_id) / "scratch"
 
     def cancel_flag(self, job_id: str) -> Path:
         return self.job_folder(job_id) / "cancel"
@@ -108,6 +122,17 @@ class Home:
             with suppress(NotFound):
                 found.append(self.job(folder.name))
         return sorted(found, key=lambda job: job.created, reverse=True)
+
+    def claim_name(self, worker_name: str) -> BaseFileLock:
+        """Two processes of one name would each take up the other's jobs as left over from a crash."""
+        lock = FileLock(self.folder / "workers" / f"{quote(worker_name, safe='')}.lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"{worker_name!r} is already working in {self.folder}. Stop it, or choose another --home or --name."
+            ) from None
+        return lock
 
     def save(self, job: Job) -> None:
         write_whole(self.folder / "jobs" / job.id / "job.json", job.model_dump_json(indent=1))

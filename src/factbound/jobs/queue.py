@@ -1,6 +1,9 @@
 """The durable queue, on DBOS. A turn ends at plan review, so a job that waits holds no worker."""
 
 import json
+import logging
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +16,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from factbound.errors import InputError
 from factbound.jobs.home import BUSY, Conflict, Home, Job, JobStatus, NotFound
 
+_log = logging.getLogger(__name__)
 _QUEUE = "factbound"
 _VERSION = "1"
 """DBOS recovers a job only under the version that started it, so this changes only if the workflow's steps do."""
@@ -25,6 +29,7 @@ class Queue:
 
     def __init__(self, home: Home, url: str | None, worker_name: str, jobs_at_once: int) -> None:
         self._home = home
+        self._name = home.claim_name(worker_name) if jobs_at_once else None
         config: DBOSConfig = {
             "name": "factbound",
             "system_database_url": url or f"sqlite:///{(home.folder / 'queue.sqlite').as_posix()}",
@@ -101,17 +106,27 @@ def _work(home: Home, job_id: str, number: int) -> None:
     except NotFound:
         return
     started = time.monotonic()
-    outcome = _in_a_process(home, job_id)
+    scratch = home.scratch_folder(job_id)
+    try:
+        scratch.mkdir(exist_ok=True)
+        outcome = _in_a_process(home, job_id)
+    except (OSError, ValueError):
+        _log.exception("Job %s could not take its turn.", job_id)
+        outcome = _CRASHED
+    shutil.rmtree(scratch, ignore_errors=True)
     with home.changing(job_id) as job:
         _end(job, {**outcome, "seconds": job.seconds + time.monotonic() - started})
 
 
 def _in_a_process(home: Home, job_id: str) -> dict[str, Any]:
     command = [sys.executable, "-P", "-m", "factbound.jobs.turn", str(home.folder), job_id]
+    environment = {**os.environ, "TMPDIR": str(home.scratch_folder(job_id))}
     # In a session of its own, so that Ctrl-C at the server does not pass for the job's failure.
     with (
         tempfile.TemporaryFile() as printed,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=printed, start_new_session=True) as process,
+        subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=printed, env=environment, start_new_session=True
+        ) as process,
     ):
         while process.poll() is None:
             if home.cancel_flag(job_id).exists():

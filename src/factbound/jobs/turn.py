@@ -29,8 +29,10 @@ def take_turn(home: Home, job: Job) -> dict[str, Any]:
     proposed: dict[str, Any] = {}
 
     def review(proposal: Proposal) -> str | list[PlanStep] | None:
-        proposed.update(plan=list(map(asdict, proposal.plan)), changes_left=proposal.changes_left)
-        return job.decision.answer if job.decision and job.decision.changes_left == proposal.changes_left else None
+        answer = job.decision.answer if job.decision and job.decision.changes_left == proposal.changes_left else None
+        plan = answer if isinstance(answer, list) else proposal.plan
+        proposed.update(plan=list(map(asdict, plan)), changes_left=proposal.changes_left)
+        return answer
 
     if job.instruction:
         if len(list((folder / VERSIONS).glob("[0-9]*"))) == job.versions:
@@ -47,6 +49,11 @@ def take_turn(home: Home, job: Job) -> dict[str, Any]:
     return {"status": run.status, "message": run.answer, **proposed}
 
 
+def explained(error: FactboundError) -> str:
+    """A failed run's cause, without the advice to run a command."""
+    return str(error.__cause__ if isinstance(error.__cause__, FactboundError) else error)
+
+
 def _end_with_the_worker() -> None:
     os.read(0, 1)  # Returns only when the worker's end of the pipe closes, however the worker ended.
     os._exit(1)
@@ -60,9 +67,7 @@ def main(home_folder: str, job_id: str) -> None:
     try:
         outcome = take_turn(home, home.job(job_id))
     except FactboundError as error:
-        # Its cause is the sentence without the advice to run a command.
-        cause = error.__cause__ if isinstance(error.__cause__, FactboundError) else error
-        outcome = {"status": "failed", "message": str(cause)}
+        outcome = {"status": "failed", "message": home.without_paths(explained(error))}
     print(json.dumps(outcome))
 
 

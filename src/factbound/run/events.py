@@ -8,6 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from factbound.tracing import spans
+
 Status = Literal["running", "waiting", "done", "answered", "failed", "interrupted"]
 StepStatus = Literal["open", "working", "done", "failed"]
 
@@ -79,5 +81,17 @@ class Events:
         with self._lock:
             with self._log.open("a", encoding="utf-8") as log:
                 log.write(event.model_dump_json() + "\n")
+            _trace(event)
             if self._listener:
                 self._listener(event)
+
+
+def _trace(event: Event) -> None:
+    match event:
+        case Stage(name=name):
+            spans.begin_stage(name)
+        case ModelCall(role=role, model=model, cost_usd=cost):
+            spans.annotate({"factbound.role": role, "gen_ai.request.model": model, "factbound.cost_usd": cost})
+        case Ended(status=status):
+            spans.end_stage()
+            spans.annotate({"factbound.status": status})

@@ -21,6 +21,7 @@ from factbound.team.model import AgentModel
 from factbound.team.roles import Role, prompt
 from factbound.team.schemas import explain, parameters
 from factbound.team.workspace import Workspace
+from factbound.tracing.privacy import discreet, withholding
 
 # Failures reach the user as one sentence of ours, not as the SDK's log lines.
 logging.getLogger("strands").addHandler(logging.NullHandler())
@@ -57,6 +58,7 @@ class Member:
     def equip(self, tools: Sequence[Tool], appendix: str = "") -> "Member":
         self._agent = Agent(
             model=self._model,
+            name=self.name,
             system_prompt=f"{prompt(self.role.key)}\n\n{appendix}".strip(),
             tools=[self._adapted(tool) for tool in tools],
             tool_executor=SequentialToolExecutor(),
@@ -65,13 +67,15 @@ class Member:
             context_manager=False,
             retry_strategy=None,
         )
+        self._agent.tracer.tracer = discreet(self._agent.tracer.tracer)
         return self
 
     async def run(self, message: str, *, insist: str = "", turns: int | None = None) -> str:
         """Works until a tool ends the turn or, unless `insist` says what to do instead, until the model only talks."""
         self._work.events.emit(AgentTurn(agent=self.name, working=True))
         try:
-            return await self._converse(message, insist, turns or self.role.turns)
+            with withholding():
+                return await self._converse(message, insist, turns or self.role.turns)
         finally:
             self._work.events.emit(AgentTurn(agent=self.name, working=False))
 

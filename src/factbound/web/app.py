@@ -9,6 +9,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
+from factbound.api.options import listed_faults
 from factbound.errors import FactboundError
 from factbound.jobs.home import Conflict, NotFound
 from factbound.reports.compile import Rejected
@@ -37,6 +38,8 @@ def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
         openapi_url="/api/openapi.json",
         docs_url=None,  # FastAPI's own pages load scripts from other sites.
         redoc_url=None,
+        # Its own telemetry would record the token in the first link, and the text of errors.
+        telemetry={"tracing": False, "logs": False, "metrics": False},
         responses={status: {"model": Refusal} for status in _REFUSALS},
     )
     app.state.service = service
@@ -67,11 +70,11 @@ def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
     def refuse(_: Request, error: FactboundError) -> JSONResponse:
         status = 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 422
         problems = {"problems": list(map(asdict, error.problems))} if isinstance(error, Rejected) else {}
-        return JSONResponse({"detail": str(error).encode(errors="replace").decode(), **problems}, status)
+        detail = service.home.without_paths(str(error)).encode(errors="replace").decode()
+        return JSONResponse({"detail": detail, **problems}, status)
 
     @app.exception_handler(RequestValidationError)
     def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
-        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
-        return refuse(request, FactboundError("; ".join(faults) + "."))
+        return refuse(request, FactboundError(listed_faults(error.errors())))
 
     return app

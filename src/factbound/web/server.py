@@ -36,23 +36,19 @@ def serve(
     **options: Unpack[Modelling],
 ) -> None:
     """Serves the web app until interrupted. `announce` is given the link that opens it."""
-    given.require_known(options, Modelling)
-    models, url = given.models(options), os.environ.get(QUEUE_URL)
+    modelling, url = given.settled(options), os.environ.get(QUEUE_URL)
     if not jobs and not url:
         raise InputError(f"With --jobs 0 nothing would do the work. Set {QUEUE_URL}, and start `factbound worker`.")
     chosen = os.environ.get("FACTBOUND_TOKEN")
     token, shared = chosen or secrets.token_urlsafe(24), Home(Path(home))
     with _listen(host, port) as listener:
         queue = Queue(shared, url, f"server-{socket.gethostname()}" if url else "server", jobs)
-        kept = {name: value for name, value in options.items() if value is not None}
-        service = Service(
-            shared, queue, models.default, kept | {"model": models.default, "skills": models.skills}, max_upload_mb
-        )
+        service = Service(shared, queue, modelling["model"], modelling, max_upload_mb)
         app = create_app(service, token, frozenset(name.lower() for name in (*_LOOPBACK, host, *allow_hosts)))
         shown = "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
         # A token that the user set is a lasting secret, so it stays out of logs.
         announce(f"http://{shown}:{listener.getsockname()[1]}/?token={'YOUR_FACTBOUND_TOKEN' if chosen else token}")
-        config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=1)
+        config = uvicorn.Config(app, ws="none", log_level="warning", access_log=False, timeout_graceful_shutdown=1)
         try:
             uvicorn.Server(config).run([listener])
         finally:

@@ -1,32 +1,22 @@
 """Runs: starting, steering, watching and deleting them."""
 
-import asyncio
-import json
-from collections.abc import AsyncIterator
-from datetime import datetime
-from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from factbound.data import Pseudonyms
-from factbound.data.dataset import PRIVATE
 from factbound.errors import InputError
-from factbound.jobs.home import BUSY, ID, Conflict, Decision, Job, JobStatus, NotFound
+from factbound.jobs.home import ID, Conflict, Decision, Job
 from factbound.jobs.uploads import Upload
-from factbound.reports.publish import document_path
-from factbound.reports.writers import FORMATS
-from factbound.run.folder import EVENTS
 from factbound.run.review import PlanStep, require_sound
-from factbound.run.usage import Usage
+from factbound.web.feed import Feed
 from factbound.web.service import Id, Service, Shared
+from factbound.web.views import RunView, view
 
 router = APIRouter(prefix="/api/runs", tags=["Runs"])
 Words = Annotated[str, Field(max_length=10_000)]
 UploadId = Annotated[str, Field(pattern=f"^{ID}$")]
-_POLL_SECONDS = 0.2
 
 
 class NewRun(BaseModel, extra="forbid"):
@@ -50,29 +40,6 @@ class Revision(BaseModel, extra="forbid"):
 
 class Refresh(BaseModel, extra="forbid"):
     upload: UploadId
-
-
-class RunView(BaseModel):
-    id: str
-    created: datetime
-    name: str
-    request: str
-    upload: str
-    refreshes: str | None
-    status: JobStatus
-    message: str
-    plan: list[PlanStep]
-    changes_left: int
-    versions: int
-    seconds: float
-    formats: list[str]
-    usage: Usage
-
-
-def view(service: Service, job: Job) -> RunView:
-    folder = service.home.folder / "jobs" / job.id / "run"
-    formats = [format for format in FORMATS if document_path(folder, format).exists()]
-    return RunView(**dict(job), formats=formats, usage=Usage.read(folder))
 
 
 def _start(service: Service, upload_id: str, **fields: object) -> RunView:
@@ -159,44 +126,5 @@ def stream_events(
 
     The stream ends when the run is neither queued nor working.
     """
-    folder = service.home.run_folder(run_id)
-    return StreamingResponse(_events(service, run_id, folder, last_event_id), media_type="text/event-stream")
-
-
-async def _events(service: Service, run_id: str, folder: Path, offset: int) -> AsyncIterator[str]:
-    told = None
-    while True:
-        try:
-            job = service.home.job(run_id)
-        except NotFound:
-            return
-        lines = _new_lines(folder / EVENTS, offset)
-        names = Pseudonyms(folder / PRIVATE)
-        for line in lines:
-            offset += len(line)
-            yield f"id: {offset}\ndata: {_shown(line, names)}\n\n"
-        if job.status != told:
-            told = job.status
-            yield f"event: run\ndata: {view(service, job).model_dump_json()}\n\n"
-        if job.status not in BUSY:
-            return
-        await asyncio.sleep(_POLL_SECONDS)
-
-
-def _new_lines(log: Path, offset: int) -> list[bytes]:
-    try:
-        with log.open("rb") as file:
-            file.seek(offset)
-            return [line for line in file if line.endswith(b"\n")]
-    except OSError:
-        return []
-
-
-def _shown(line: bytes, names: Pseudonyms) -> str:
-    try:
-        event = json.loads(line)
-    except ValueError:  # A kill can leave half a line.
-        return "{}"
-    if isinstance(event, dict) and "items" in event:
-        event["items"] = [[names.reveal(text), status] for text, status in event["items"]]
-    return json.dumps(event)
+    feed = Feed(service, service.home.job(run_id).id, last_event_id)
+    return StreamingResponse(feed.stream(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

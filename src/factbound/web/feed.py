@@ -1,0 +1,75 @@
+"""A run's log as server-sent events. An event's id is its end in the log, so any server can go on from there."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from starlette.concurrency import run_in_threadpool
+
+from factbound.data import Pseudonyms
+from factbound.data.dataset import PRIVATE
+from factbound.jobs.home import BUSY, JobStatus, NotFound
+from factbound.run.folder import EVENTS
+from factbound.web.service import Service
+from factbound.web.views import view
+
+_POLL_SECONDS = 0.2
+_QUIET_SECONDS = 15
+"""Proxies close a connection that is silent for long, and a model can take minutes."""
+
+
+@dataclass
+class Feed:
+    service: Service
+    run_id: str
+    offset: int
+    status: JobStatus | None = None
+
+    async def stream(self) -> AsyncIterator[str]:
+        spoke = time.monotonic()
+        while True:
+            try:
+                news = await run_in_threadpool(lambda: "".join(self._news()))
+            except NotFound:
+                return
+            if news or time.monotonic() - spoke > _QUIET_SECONDS:
+                spoke = time.monotonic()
+                yield news or ":\n\n"
+            if self.status not in BUSY:
+                return
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _news(self) -> Iterator[str]:
+        # The job first: once it has ended, its log is whole.
+        job, folder = self.service.home.job(self.run_id), self.service.home.run_folder(self.run_id)
+        names = Pseudonyms(folder / PRIVATE)
+        for line in _lines(folder / EVENTS, self.offset):
+            self.offset += len(line)
+            yield f"id: {self.offset}\ndata: {self._shown(line, names)}\n\n"
+        if job.status != self.status:
+            self.status = job.status
+            yield f"event: run\ndata: {view(self.service, job).model_dump_json()}\n\n"
+
+    def _shown(self, line: bytes, names: Pseudonyms) -> str:
+        try:
+            event = json.loads(line)
+        except ValueError:  # A kill can leave half a line.
+            return "{}"
+        if "items" in event:
+            event["items"] = [[names.reveal(text), status] for text, status in event["items"]]
+        for field in ("error", "text"):
+            if event.get(field):
+                event[field] = self.service.home.without_paths(event[field])
+        return json.dumps(event)
+
+
+def _lines(log: Path, offset: int) -> list[bytes]:
+    try:
+        with log.open("rb") as file:
+            file.seek(offset)
+            return [line for line in file if line.endswith(b"\n")]
+    except OSError:
+        return []
