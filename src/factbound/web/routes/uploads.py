@@ -10,9 +10,13 @@ from starlette.concurrency import run_in_threadpool
 import factbound
 from factbound.api.questions import describe
 from factbound.api.tables import preview
+from factbound.company.definitions import parse
+from factbound.data.encoding import read_text
+from factbound.data.sources import COMPANY_FILE
 from factbound.errors import InputError
 from factbound.jobs.home import NotFound
 from factbound.jobs.uploads import Choices, Upload
+from factbound.run.files import write_whole
 from factbound.team.describing import Description
 from factbound.web.service import Id, Shared
 
@@ -33,6 +37,10 @@ class ReadingView(BaseModel):
     requests: list[str] = []
     problem: str | None = None
     """Why the files cannot be read yet. It names the choice that settles it, if one does."""
+
+
+class DefinitionsText(BaseModel, extra="forbid"):
+    text: str
 
 
 class SqlRequest(BaseModel, extra="forbid"):
@@ -107,7 +115,7 @@ def get_reading(service: Shared, upload_id: Id, lang: Lang = "en") -> ReadingVie
     try:
         found = preview(upload.files, lang, **upload.options())
     except InputError as error:
-        return ReadingView(problem=str(error))
+        return ReadingView(problem=service.home.without_paths(str(error)))
     return ReadingView(tables=found.tables, requests=found.requests)
 
 
@@ -115,6 +123,24 @@ def get_reading(service: Shared, upload_id: Id, lang: Lang = "en") -> ReadingVie
 def put_columns(service: Shared, upload_id: Id, meanings: dict[str, str]) -> None:
     """Say what each column means."""
     Upload(service.home, upload_id).describe_columns(meanings)
+
+
+@router.get("/{upload_id}/definitions")
+def get_definitions(service: Shared, upload_id: Id) -> DefinitionsText:
+    """The text of the company's definitions file, which is empty if there is none."""
+    path = Upload(service.home, upload_id).files / COMPANY_FILE
+    return DefinitionsText(text=read_text(path) if path.exists() else "")
+
+
+@router.put("/{upload_id}/definitions", status_code=204)
+def put_definitions(service: Shared, upload_id: Id, body: DefinitionsText) -> None:
+    """Replace the company's definitions. A text with a mistake is refused, and an empty one removes the file."""
+    path = Upload(service.home, upload_id).files / COMPANY_FILE
+    parse(body.text)
+    if body.text.strip():
+        write_whole(path, body.text)
+    else:
+        path.unlink(missing_ok=True)
 
 
 @router.post("/{upload_id}/description")

@@ -1,0 +1,99 @@
+"""A run's life on a real server. Each turn is a process, so one test takes a run a long way."""
+
+import threading
+
+import pytest
+from customers import PRODUCT, SECRETS, orders
+from model_server import Failure
+from scripted_team import call, requests_of, team
+from served import served, wait_for
+
+FILES = {"orders.csv": orders()}
+EDITED = [{"task": "Add up the amounts.", "after": []}]
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+def traces_of_the_data(folder):
+    words = [word.encode() for word in (*SECRETS, PRODUCT, "orders.csv", "How are sales")]
+    return [path for path in folder.rglob("*") if path.is_file() and any(w in path.read_bytes() for w in words)]
+
+
+def test_review_revision_refresh_and_deletion(model_server, home):
+    revised = call("submit", edits=[{"old": "Revenue was", "new": "Takings came to"}])
+    first = team()
+    model = model_server(lambda request: revised if "Say takings" in request.text else first(request))
+    with served(home, "--model", "openai:test", "--jobs", 1, **model.env) as api:
+        run = api.start(FILES, request="How are sales?")
+        proposed = api.settled(run)
+        assert (proposed["status"], proposed["changes_left"], len(proposed["plan"])) == ("waiting", 10, 1)
+        assert api.post(f"/api/runs/{run}/revise", json={"instruction": "Sooner."}).status_code == 409
+
+        # The only worker is free for another run while this one waits.
+        unreadable = api.start({"empty.csv": ""})
+        assert api.settled(unreadable)["message"].startswith("empty.csv is empty")
+
+        changed = api.then(run, "review", {"changes": "Look at soup."})
+        assert (changed["status"], changed["changes_left"]) == ("waiting", 9)
+        assert "Look at soup." in requests_of(model, "Planner")[-1].last
+        assert api.post(f"/api/runs/{run}/review", json={"steps": [{"task": "A", "after": [1]}]}).status_code == 422
+        done = api.then(run, "review", {"steps": EDITED})
+        assert (done["status"], done["plan"], len(done["formats"])) == ("done", EDITED, 5)
+        assert EDITED[0]["task"] in requests_of(model, "Coder")[0].text and "31,000" in api.page(run)
+        assert done["usage"]["total"]["calls"] == len(model.requests) and len(requests_of(model, "Planner")) == 2
+        assert api.post(f"/api/runs/{run}/review", json={}).status_code == 409
+
+        *log, _ = api.events(run)
+        assert api.events(run, after=log[4]["id"])[:-1] == log[5:] and log[-1]["data"]["status"] == "done"
+
+        assert api.then(run, "revise", {"instruction": "Say takings."})["versions"] == 1
+        newer = api.upload({"orders.csv": orders(first_amount=2000)})
+        refreshed = api.do("POST", f"runs/{run}/refresh", {"upload": newer})["id"]
+        assert api.settled(refreshed)["status"] == "done"
+        assert "Takings came to" in api.page(refreshed) and "32,000" in api.page(refreshed)
+        assert [entry["id"] for entry in api.do("GET", "runs")] == [refreshed, unreadable, run]
+
+        for path in ("", "/events", "/facts", "/draft", "/report.html"):
+            assert str(home) not in api.get(f"/api/runs/{run}{path}").raise_for_status().text
+        assert traces_of_the_data(home) and api.delete(f"/api/uploads/{newer}").status_code == 409
+        for each in (run, unreadable, refreshed):
+            api.do("DELETE", f"runs/{each}")
+        assert api.get(f"/api/runs/{run}").status_code == 404
+        assert not traces_of_the_data(home) and not [*home.glob("jobs/*"), *home.glob("uploads/*")]
+
+
+def test_run_outlives_a_cancel_an_outage_and_a_killed_server(model_server, home, tmp_path):
+    released, usual = threading.Event(), team()
+
+    def coder(request):
+        attempt = len(requests_of(model, "Coder"))
+        if attempt in (1, 3):
+            released.wait()
+        return Failure(401, "The key has expired.") if attempt == 2 else usual(request)
+
+    model, temporary = model_server(team(coder=coder)), tmp_path / "temporary"
+    options = ("--model", "openai:test", "--jobs", 1)
+    temporary.mkdir()
+    with served(home, *options, TMPDIR=str(temporary), **model.env) as api:
+        run = api.start(FILES, request="How are sales?", approve_plan=True)
+        wait_for(lambda: requests_of(model, "Coder"))
+        queued = api.start(FILES)
+        assert api.then(queued, "cancel")["status"] == "cancelled"
+        assert api.delete(f"/api/runs/{run}").status_code == 409
+        assert api.then(run, "cancel")["status"] == "cancelled"
+        assert not list(temporary.iterdir())
+
+        failed = api.then(run, "resume")
+        assert failed["status"] == "failed" and failed["message"] and str(home) not in str(api.events(run))
+
+        api.do("POST", f"runs/{run}/resume")
+        wait_for(lambda: len(requests_of(model, "Coder")) == 3)
+        api.process.kill()
+    with served(home, *options, **model.env) as api:
+        assert api.settled(run)["status"] == "done" and "31,000" in api.page(run)
+        assert api.settled(queued)["status"] == "cancelled"
+    released.set()
+    assert len(requests_of(model, "Planner")) == 1 and len(requests_of(model, "Coder")) == 4
