@@ -41,6 +41,8 @@ class EditableLine:
     kind: str
     parts: list[Part]
     """Their sources, joined, are the line of the draft."""
+    continues: bool
+    """No blank line stands before it."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ class FactTable:
     checks: str
     columns: list[str]
     rows: list[list[Choice]]
+    total_rows: int
+    over_time: bool
+    """The first column holds dates or months, in order."""
 
 
 def draft_lines(run: Location) -> list[EditableLine]:
@@ -69,7 +74,7 @@ def draft_lines(run: Location) -> list[EditableLine]:
         for line in split_lines(read_draft(folder)):
             spec = split_outside(line.source, "|")[0] + "|" if line.kind in EXHIBITS else ""
             parts = _parts(line.source.removeprefix(spec), line.kind, prose, ledger.facts)
-            lines.append(EditableLine(line.kind, [Part(f"{line_start(line.kind)}{spec}", ""), *parts]))
+            lines.append(EditableLine(line.kind, [Part(f"{line_start(line.kind)}{spec}", ""), *parts], line.continues))
         return lines
 
 
@@ -77,14 +82,21 @@ def _parts(source: str, kind: str, prose: Prose, facts: Mapping[str, Fact]) -> I
     at = 0
     for start, end in braced_spans(source):
         braced = source[start:end]
-        yield from [Part(source[at:start])] * (start > at)
+        yield from _words(source[at:start])
         if wording := _chosen_wording(braced, facts):
             before, words, after = wording
             yield from (Part(before, ""), *_parts(words, kind, prose, facts), Part(after, ""))
         else:
             yield Part(braced, _shown(braced, kind, prose))
         at = end
-    yield from [Part(source[at:])] * (at < len(source))
+    yield from _words(source[at:])
+
+
+def _words(source: str) -> Iterator[Part]:
+    """A bare | separates a line's fields, such as a key figure's label and value, so it is locked."""
+    for place, words in enumerate(split_outside(source, "|")):
+        yield from [Part("|", "")] * (place > 0)
+        yield from [Part(words)] * bool(words)
 
 
 def _chosen_wording(braced: str, facts: Mapping[str, Fact]) -> tuple[str, str, str] | None:
@@ -135,10 +147,17 @@ def fact_tables(run: Location) -> list[FactTable]:
             checks=check_level(fact),
             columns=[fact.label(place) for place in range(len(fact.columns))],
             rows=[list(_choices(fact, row, lang, names)) for row in range(min(len(fact.rows), MAX_ROWS))],
+            total_rows=len(fact.rows),
+            over_time=_is_over_time(fact),
         )
         for fact in store.load(folder).values()
         if fact.rows and not fact.signature and fact.rederivation != "disputed" and fact.replay != "failed"
     ]
+
+
+def _is_over_time(fact: Fact) -> bool:
+    keys = [str(row[0]) for row in fact.rows]
+    return keys == sorted(keys) and all(re.match(r"\d{4}-\d\d", key) for key in keys)
 
 
 def _choices(fact: Fact, row: int, lang: str, names: Pseudonyms) -> Iterator[Choice]:

@@ -1,10 +1,11 @@
 """A run's report: its documents, facts and words, and questions about its data."""
 
+import threading
 from pathlib import Path
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 import factbound
 from factbound.api import editing
@@ -13,11 +14,15 @@ from factbound.api.questions import Answer
 from factbound.jobs.home import Conflict, NotFound
 from factbound.reports.publish import document_path
 from factbound.reports.writers import FORMATS
+from factbound.run.files import write_whole
 from factbound.web.service import Id, Service, Shared
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["Reports"])
 # The page brings its own policy too. The sandbox gives it an origin of its own, so it cannot call this API.
 _REPORT_POLICY = "sandbox allow-scripts; frame-ancestors 'self'"
+_ANSWERS_FILE = "answers.json"
+_ANSWERS = TypeAdapter(list[Answer])
+_KEEPING_ANSWER = threading.Lock()
 
 
 class Draft(BaseModel, extra="forbid"):
@@ -49,13 +54,14 @@ def get_document(service: Shared, run_id: Id, format: str, inline: bool = False)
 @router.get("/facts")
 def get_facts(service: Shared, run_id: Id) -> list[editing.FactTable]:
     """The facts so far, each cell with the words that cite it."""
-    return editing.fact_tables(service.home.run_folder(run_id))
+    return service.from_report(run_id, editing.fact_tables)
 
 
 @router.get("/draft")
 def get_draft(service: Shared, run_id: Id) -> list[editing.EditableLine]:
     """The draft's lines, as words and locked figures."""
-    return editing.draft_lines(_finished(service, run_id))
+    _finished(service, run_id)
+    return service.from_report(run_id, editing.draft_lines)
 
 
 @router.put("/draft", status_code=204)
@@ -70,7 +76,18 @@ def verify_run(service: Shared, run_id: Id) -> Verification:
     return factbound.verify(_finished(service, run_id))
 
 
+@router.get("/questions")
+def get_answers(service: Shared, run_id: Id) -> list[Answer]:
+    """The questions asked so far with their answers, the oldest first."""
+    path = service.home.job_folder(run_id) / _ANSWERS_FILE
+    return _ANSWERS.validate_json(path.read_bytes()) if path.exists() else []
+
+
 @router.post("/questions")
 def ask_question(service: Shared, run_id: Id, body: Question) -> Answer:
     """A short answer on the run's data, in the light of earlier questions."""
-    return service.ask(run_id, body.question)
+    answer = service.ask(run_id, body.question)
+    with _KEEPING_ANSWER:
+        answers = [*get_answers(service, run_id), answer]
+        write_whole(service.home.job_folder(run_id) / _ANSWERS_FILE, _ANSWERS.dump_json(answers).decode())
+    return answer

@@ -72,7 +72,7 @@ def get_upload(service: Shared, upload_id: Id) -> UploadView:
 @router.delete("/{upload_id}", status_code=204)
 def delete_upload(service: Shared, upload_id: Id) -> None:
     """Remove a data set that no run reads."""
-    service.home.delete_upload(upload_id)
+    service.delete_upload(upload_id)
 
 
 @router.put("/{upload_id}/files/{name}", openapi_extra=_BINARY)
@@ -113,7 +113,9 @@ def get_reading(service: Shared, upload_id: Id, lang: Lang = "en") -> ReadingVie
     """How the files are read, with a preview and suggested requests."""
     upload = Upload(service.home, upload_id)
     try:
-        found = preview(upload.files, lang, **upload.options())
+        found = service.contents.get(
+            (upload_id, lang), upload.contents(), lambda: preview(upload.files, lang, **upload.options())
+        )
     except InputError as error:
         return ReadingView(problem=service.home.without_paths(str(error)))
     return ReadingView(tables=found.tables, requests=found.requests)
