@@ -75,6 +75,7 @@ HARMLESS = [
     "@define A large order is one above {~5,000 won}.",
     'You asked: "List the top 5 products of 2025".',
     "Soup makes up {p[Soup].share} of revenue.",
+    "{p[min roas].name} had the largest drop.",
     "B2B sales are not in the data.",
     "일부 손실은 만회할 수 있습니다.",
     "1건당 매출은 {total}입니다.",

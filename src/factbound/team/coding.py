@@ -4,7 +4,7 @@ import asyncio
 
 from factbound import sandbox
 from factbound.catalogue import say
-from factbound.ledger import Fact
+from factbound.ledger import SURVEY, Fact
 from factbound.team import roles
 from factbound.team.agent import Done, Member, Unfinished
 from factbound.team.company import definitions_outline
@@ -20,11 +20,18 @@ from factbound.team.workspace import Workspace, all_of
 _TABLES = 1_500
 _FACTS = 1_200
 _CLUES = 1_000
-_DIGEST = 520
+_SURVEY = 900
 
 
 def facts_of(work: Workspace, origins: list[str]) -> list[Fact]:
     return [fact for fact in work.ledger.facts.values() if fact.origin in origins]
+
+
+def survey_outline(work: Workspace) -> str:
+    """What the survey found, and the columns of the facts that say so."""
+    facts = [fact for fact in facts_of(work, [SURVEY]) if fact.importance != "low" and not fact.is_scalar]
+    lines = [work.digest, *(f"{fact.id}({', '.join(fact.columns)})" for fact in facts)]
+    return fence(clip("\n".join(lines).strip(), work.share(_SURVEY)))
 
 
 async def code(work: Workspace, name: str, origin: str, task: str, **context: str) -> str:
@@ -75,7 +82,7 @@ async def _run_step(work: Workspace, step: Step, guidance: str) -> None:
         f"coder-{name}",
         step.origin,
         f"{step.task}\n{guidance}".strip(),
-        already_found=fence(clip(work.digest, work.share(_DIGEST))) if work.digest else "",
+        already_found=survey_outline(work),
         earlier_steps=work.state.clues_of(earlier, work.share(_CLUES)),
         their_facts=facts_outline(facts_of(work, earlier), work.share(_FACTS)),
     )

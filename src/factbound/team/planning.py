@@ -11,6 +11,7 @@ from factbound.catalogue import say
 from factbound.run.review import MAX_CHANGES, PlanStep, Proposal, Reviewer, WaitingForReview, require_sound
 from factbound.team import roles
 from factbound.team.agent import Done, Member
+from factbound.team.coding import survey_outline
 from factbound.team.company import definitions_outline
 from factbound.team.lookup import look_tool
 from factbound.team.outlines import tables_outline
@@ -50,7 +51,7 @@ def agree_on_plan(work: Workspace, reviewer: Reviewer, wait: Callable[[Coroutine
         language=say(work.brief.lang, "team.language"),
         data=tables_outline(work.ledger.dataset.profile, work.share(_TABLES), work.brief.request),
         company_definitions=definitions_outline(work),
-        already_found=fence(work.digest) if work.digest else "",
+        already_found=survey_outline(work),
         limits="Python is not available here: plan for SQL alone." if sandbox.unavailable() else "",
     )
     for changes_made in range(MAX_CHANGES + 1):

@@ -29,6 +29,8 @@ def unguarded_claims(sentence: Sentence) -> Iterator[str]:
     if kind in ("@define", "label"):
         return
     selectors = _selectors(sentence)
+    if re.search(_EXTREMES["least"], selectors) and pattern("losses").search(sentence.text):
+        selectors += " max "  # The largest drop is the least change.
     unproven = [
         match for words, needed in _EXTREMES.items() if not re.search(needed, selectors)
         for match in _asserted(sentence, words)
