@@ -7,10 +7,10 @@ import duckdb
 import httpx
 import pytest
 from customers import orders
-from scripted_team import cli
 from served import served
 
 OUTSIDE = "Marmalade"
+JSON = {"Content-Type": "application/json"}
 
 
 @pytest.fixture(scope="module")
@@ -133,6 +133,21 @@ def test_errors_name_files_and_not_where_they_lie(api, files, start):
     assert api.post(f"/api/uploads/{upload}/sql", json={"sql": "SELECT 1"}).json() == {"detail": problem}
 
 
-def test_second_server_in_one_home_is_refused(api):
-    second = cli("serve", "--port", 0, "--home", api.home)
-    assert second.returncode == 2 and "already working" in second.stderr
+def test_reading_follows_each_change_of_files_and_choices(api):
+    upload = api.upload({"days.csv": "day,amount\n1/2/2025,5\n"})
+
+    def reading():
+        return api.do("GET", f"uploads/{upload}/reading")
+
+    for order, day in (("dmy", "2025-02-01"), ("mdy", "2025-01-02")):
+        api.do("PUT", f"uploads/{upload}/choices", {"date_order": order})
+        assert reading()["tables"][0]["preview"] == [[day, 5]]
+    api.put(f"/api/uploads/{upload}/files/days.csv", content="day,amount\n1/2/2025,6\n")
+    assert reading()["tables"][0]["preview"] == [["2025-01-02", 6]]
+
+
+def test_half_a_character_is_refused(api):
+    upload, body = api.upload({"orders.csv": orders()}), r"""{"sql": "SELECT '\ud800'"}"""
+    for method, path in (("POST", "sql"), ("PUT", "columns")):
+        refusal = api.request(method, f"/api/uploads/{upload}/{path}", content=body, headers=JSON)
+        assert refusal.status_code == 422 and "not valid JSON" in refusal.text

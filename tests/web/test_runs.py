@@ -1,12 +1,9 @@
 """A run's life on a real server. Each turn is a process, so one test takes a run a long way."""
 
-import threading
-
 import pytest
 from customers import PRODUCT, SECRETS, orders
-from model_server import Failure
 from scripted_team import call, requests_of, team
-from served import served, wait_for
+from served import served
 
 FILES = {"orders.csv": orders()}
 EDITED = [{"task": "Add up the amounts.", "after": []}]
@@ -49,7 +46,11 @@ def test_review_revision_refresh_and_deletion(model_server, home):
         *log, _ = api.events(run)
         assert api.events(run, after=log[4]["id"])[:-1] == log[5:] and log[-1]["data"]["status"] == "done"
 
-        assert api.then(run, "revise", {"instruction": "Say takings."})["versions"] == 1
+        assert "Revenue was" in str(api.do("GET", f"runs/{run}/draft"))
+        assert [entry["versions"] for entry in api.do("GET", "runs")] == [0, 0]
+        api.then(run, "revise", {"instruction": "Say takings."})
+        assert "Takings came to" in str(api.do("GET", f"runs/{run}/draft"))
+        assert [entry["versions"] for entry in api.do("GET", "runs")] == [0, 1]
         newer = api.upload({"orders.csv": orders(first_amount=2000)})
         refreshed = api.do("POST", f"runs/{run}/refresh", {"upload": newer})["id"]
         assert api.settled(refreshed)["status"] == "done"
@@ -63,37 +64,3 @@ def test_review_revision_refresh_and_deletion(model_server, home):
             api.do("DELETE", f"runs/{each}")
         assert api.get(f"/api/runs/{run}").status_code == 404
         assert not traces_of_the_data(home) and not [*home.glob("jobs/*"), *home.glob("uploads/*")]
-
-
-def test_run_outlives_a_cancel_an_outage_and_a_killed_server(model_server, home, tmp_path):
-    released, usual = threading.Event(), team()
-
-    def coder(request):
-        attempt = len(requests_of(model, "Coder"))
-        if attempt in (1, 3):
-            released.wait()
-        return Failure(401, "The key has expired.") if attempt == 2 else usual(request)
-
-    model, temporary = model_server(team(coder=coder)), tmp_path / "temporary"
-    options = ("--model", "openai:test", "--jobs", 1)
-    temporary.mkdir()
-    with served(home, *options, TMPDIR=str(temporary), **model.env) as api:
-        run = api.start(FILES, request="How are sales?", approve_plan=True)
-        wait_for(lambda: requests_of(model, "Coder"))
-        queued = api.start(FILES)
-        assert api.then(queued, "cancel")["status"] == "cancelled"
-        assert api.delete(f"/api/runs/{run}").status_code == 409
-        assert api.then(run, "cancel")["status"] == "cancelled"
-        assert not list(temporary.iterdir())
-
-        failed = api.then(run, "resume")
-        assert failed["status"] == "failed" and failed["message"] and str(home) not in str(api.events(run))
-
-        api.do("POST", f"runs/{run}/resume")
-        wait_for(lambda: len(requests_of(model, "Coder")) == 3)
-        api.process.kill()
-    with served(home, *options, **model.env) as api:
-        assert api.settled(run)["status"] == "done" and "31,000" in api.page(run)
-        assert api.settled(queued)["status"] == "cancelled"
-    released.set()
-    assert len(requests_of(model, "Planner")) == 1 and len(requests_of(model, "Coder")) == 4

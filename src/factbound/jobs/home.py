@@ -20,6 +20,7 @@ from factbound.run.files import write_whole
 from factbound.run.review import PlanStep
 
 ID = "[0-9a-f]{16}"
+JOB = "job.json"
 JobStatus = Literal["queued", "working", "waiting", "done", "answered", "failed", "cancelled"]
 BUSY = ("queued", "working")
 _OWN_FOLDER = rf"(?:uploads|jobs|{ID}|files|run|scratch)"
@@ -111,17 +112,20 @@ class Home:
 
     def job(self, job_id: str) -> Job:
         try:
-            return Job.model_validate_json((self.job_folder(job_id) / "job.json").read_bytes())
+            return Job.model_validate_json((self.job_folder(job_id) / JOB).read_bytes())
         except FileNotFoundError:
             raise NotFound("There is no such run. It may have been deleted.") from None
 
+    def job_folders(self) -> Iterator[Path]:
+        return (self.folder / "jobs").iterdir()
+
     def jobs(self) -> list[Job]:
-        """The newest first."""
+        """The oldest first."""
         found = []
-        for folder in (self.folder / "jobs").iterdir():
+        for folder in self.job_folders():
             with suppress(NotFound):
                 found.append(self.job(folder.name))
-        return sorted(found, key=lambda job: job.created, reverse=True)
+        return sorted(found, key=lambda job: job.created)
 
     def claim_name(self, worker_name: str) -> BaseFileLock:
         """Two processes of one name would each take up the other's jobs as left over from a crash."""
@@ -135,7 +139,7 @@ class Home:
         return lock
 
     def save(self, job: Job) -> None:
-        write_whole(self.folder / "jobs" / job.id / "job.json", job.model_dump_json(indent=1))
+        write_whole(self.folder / "jobs" / job.id / JOB, job.model_dump_json(indent=1))
 
     @contextmanager
     def changing(self, job_id: str) -> Iterator[Job]:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from typing import Any
 
@@ -59,6 +60,10 @@ class Queue:
         for job in home.jobs():
             if job.status == "queued":
                 self._enqueue(job)
+
+    def work_until_interrupted(self) -> None:
+        """The work is done on DBOS's threads. This keeps the process, and its claim on its name."""
+        threading.Event().wait()
 
     def add(self, job: Job) -> Job:
         self._home.save(job)

@@ -33,6 +33,7 @@ class Upload:
         self.id = upload_id
         self.folder = home.upload_folder(upload_id)
         self.files = self.folder / "files"
+        self._choices = self.folder / "choices.json"
 
     @classmethod
     def create(cls, home: Home) -> Self:
@@ -43,6 +44,10 @@ class Upload:
     def names(self) -> list[str]:
         return sorted(path.name for path in self.files.iterdir() if not path.name.startswith("."))
 
+    def contents(self) -> list[Path]:
+        """All that decides how the data is read."""
+        return [self._choices, *(self.files / name for name in self.names())]
+
     def path_for(self, name: str) -> Path:
         if not _FILE_NAME.fullmatch(name) or not name.isprintable() or len(name.encode()) > _LONGEST_NAME:
             raise InputError("That cannot be a file's name here. Use a plain one, such as sales.csv.")
@@ -51,11 +56,10 @@ class Upload:
         return self.files / name
 
     def choices(self) -> Choices:
-        path = self.folder / "choices.json"
-        return Choices.model_validate_json(path.read_bytes()) if path.exists() else Choices()
+        return Choices.model_validate_json(self._choices.read_bytes()) if self._choices.exists() else Choices()
 
     def choose(self, choices: Choices) -> None:
-        write_whole(self.folder / "choices.json", choices.model_dump_json())
+        write_whole(self._choices, choices.model_dump_json())
 
     def options(self) -> dict[str, Any]:
         return self.choices().model_dump(exclude_defaults=True)

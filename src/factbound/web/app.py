@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -14,7 +14,7 @@ from factbound.errors import FactboundError
 from factbound.jobs.home import Conflict, NotFound
 from factbound.reports.compile import Rejected
 from factbound.run.settings import NO_MODEL
-from factbound.web.guard import Guard
+from factbound.web.guard import Guard, require_sound_json
 from factbound.web.routes import reports, runs, uploads
 from factbound.web.service import Service, Shared
 
@@ -40,6 +40,7 @@ def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
         redoc_url=None,
         # Its own telemetry would record the token in the first link, and the text of errors.
         telemetry={"tracing": False, "logs": False, "metrics": False},
+        dependencies=[Depends(require_sound_json)],
         responses={status: {"model": Refusal} for status in _REFUSALS},
     )
     app.state.service = service

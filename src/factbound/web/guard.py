@@ -4,11 +4,14 @@ import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from factbound.errors import InputError
 
 COOKIE = "factbound_token"
 MAX_JSON_BYTES = 2_000_000
@@ -36,7 +39,7 @@ class Guard:
             await self.app(scope, receive, send)
             return
         request = Request(scope)
-        limit = self.max_upload_bytes if request.method == "PUT" and "/files/" in scope["path"] else MAX_JSON_BYTES
+        limit = self.max_upload_bytes if _is_file(request) else MAX_JSON_BYTES
         received = 0
 
         async def counted() -> Message:
@@ -80,6 +83,19 @@ class Guard:
 
     def _is_token(self, given: str | None) -> bool:
         return given is not None and secrets.compare_digest(given.encode(errors="replace"), self.token.encode())
+
+
+async def require_sound_json(request: Request) -> None:
+    """Python's own parser admits half a character, such as \\ud800, which no file or query can hold."""
+    if not _is_file(request) and (body := await request.body()):
+        try:
+            from_json(body)
+        except ValueError as error:
+            raise InputError(f"The body is not valid JSON ({error}). Correct it.") from None
+
+
+def _is_file(request: Request) -> bool:
+    return request.method == "PUT" and "/files/" in request.scope["path"]
 
 
 def _host_name(host: str) -> str | None:

@@ -3,7 +3,6 @@
 import os
 import secrets
 import socket
-import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Unpack
@@ -59,12 +58,14 @@ def worker(*, home: Location = DEFAULT_HOME, name: str | None = None, jobs: int 
     """Works through the shared queue until interrupted. Started again under the same name, it finishes its jobs."""
     if not (url := os.environ.get(QUEUE_URL)):
         raise InputError(f"A worker needs the shared queue. Set {QUEUE_URL} to a postgresql:// address.")
-    Queue(Home(Path(home)), url, name or socket.gethostname(), jobs)
-    threading.Event().wait()
+    Queue(Home(Path(home)), url, name or socket.gethostname(), jobs).work_until_interrupted()
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
+    # asyncio sets this only on sockets of its own making. Without it, each answer's body waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -12,7 +12,7 @@ from factbound.jobs.uploads import Upload
 from factbound.run.review import PlanStep, require_sound
 from factbound.web.feed import Feed
 from factbound.web.service import Id, Service, Shared
-from factbound.web.views import RunView, view
+from factbound.web.views import RunView, history, view
 
 router = APIRouter(prefix="/api/runs", tags=["Runs"])
 Words = Annotated[str, Field(max_length=10_000)]
@@ -53,7 +53,7 @@ def _start(service: Service, upload_id: str, **fields: object) -> RunView:
 @router.get("")
 def list_runs(service: Shared) -> list[RunView]:
     """Every run, the newest first."""
-    return [view(service, job) for job in service.home.jobs()]
+    return history(service)
 
 
 @router.post("", status_code=201)
@@ -71,8 +71,7 @@ def get_run(service: Shared, run_id: Id) -> RunView:
 @router.delete("/{run_id}", status_code=204)
 def delete_run(service: Shared, run_id: Id) -> None:
     """Remove the run, and its data unless another run reads that too."""
-    service.forget(run_id)
-    service.home.delete_job(run_id)
+    service.delete_run(run_id)
 
 
 @router.post("/{run_id}/review")
