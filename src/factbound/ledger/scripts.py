@@ -111,7 +111,8 @@ def check_moves_with_data(product: Product, shaken: ScriptRun) -> None:
             # Degrees of freedom, a number of clusters, a rank: settings that stand beside the results.
             sizes = [size for size in sizes if size not in range(_LARGEST_SETTING + 1)]
         if _looks_typed(sizes, typed, whole_column=len(unmoved) == len(result.rows)):
-            raise FormulaError(f"Values in {result.columns[place]} stay the same when the data changes. Compute them.")
+            fix = "Compute them, or leave the column out if it is only a setting."
+            raise FormulaError(f"Values in {result.columns[place]} stay the same when the data changes. {fix}")
 
 
 def _looks_typed(unmoved: list[float], typed: set[float], whole_column: bool) -> bool:

@@ -44,6 +44,7 @@ def check_labels(fact: Fact, profile: Profile, inputs: list[Fact]) -> None:
         float(n.replace(",", "")) for used in inputs for n in re.findall(r"\d[\d,]*(?:\.\d+)?", used.description)
     ]
     shown = [text for text in strings if (fact.picture and " " in text) or any(text in cell for cell in cells)]
+    numbers += [number - 1 for number in numbers if 0 < number < 2]  # A factor of 1.03 is spoken of as 3%.
     settings = {round(abs(number) * scale, 6) for number in numbers for scale in (1, 100, 1e-3, 1e-4, 1e-6)}
     settings |= {
         round(other, 6) for number in settings for other in (number - 1, number - 0.01, number + 1, 100 - number)
