@@ -20,6 +20,19 @@ def page(tmp_path_factory):
         yield page
 
 
+def move_a_key_figure_to_a_new_paragraph(page):
+    tile = page.locator(".is-kpi").first
+    tile.get_by_role("textbox").nth(1).focus()
+    page.keyboard.press("ControlOrMeta+A")
+    page.keyboard.press("ControlOrMeta+X")
+    expect(tile).not_to_contain_text("7,500")
+    press(tile, "이 줄 삭제")
+    page.get_by_role("textbox", name="제목", exact=True).focus()
+    press(page.locator(".is-title"), "아래에 문단 추가")
+    page.keyboard.type("합계 ")
+    page.keyboard.press("ControlOrMeta+V")
+
+
 def test_all_that_needs_no_model_works_and_the_rest_says_how_to_set_one(page):
     page.goto("/")
     file = {"name": "판매.csv", "mimeType": "text/csv", "buffer": AMBIGUOUS.encode()}
@@ -42,8 +55,10 @@ def test_all_that_needs_no_model_works_and_the_rest_says_how_to_set_one(page):
 
     follow(page, "편집")
     page.get_by_role("textbox", name="제목", exact=True).fill("찻집 보고서")
+    move_a_key_figure_to_a_new_paragraph(page)
     press(page, "검증 후 저장")
     expect(report(page).locator("h1")).to_have_text("찻집 보고서")
+    expect(report(page).locator(".lead")).to_contain_text(re.compile("합계 .?7,500"))
 
     for tab in ("업데이트", "질문"):
         follow(page, tab)
@@ -69,15 +84,14 @@ def test_the_api_page_lists_every_operation(page):
     assert fits(page)
 
 
-def strings(lang):
-    text = (STATIC / "js" / "strings" / f"{lang}.js").read_text(encoding="utf-8")
-    entries = re.findall(r'^  "(.+?)": (.*)', text, re.MULTILINE)
-    return {key: set(re.findall(r"\{(\w+)\}", words)) for key, words in entries if not key.endswith(".one")}
+def blanks(page, lang):
+    strings = page.evaluate(f"import('/static/js/strings/{lang}.js').then((module) => module.default)")
+    return {key: set(re.findall(r"\{(\w+)\}", words)) for key, words in strings.items() if not key.endswith(".one")}
 
 
-def test_both_languages_have_the_same_strings_and_blanks():
-    assert strings("en")["rows"] == {"count"}
-    assert strings("en") == strings("ko")
+def test_both_languages_have_the_same_strings_and_blanks(page):
+    assert blanks(page, "en")["rows"] == {"count"}
+    assert blanks(page, "en") == blanks(page, "ko")
 
 
 def test_the_app_has_the_colours_of_the_reports():

@@ -112,7 +112,7 @@ def _chosen_wording(braced: str, facts: Mapping[str, Fact]) -> tuple[str, str, s
     if place >= len(wordings):
         return None
     before = "{" + test + ":" + "".join(f"{other}|" for other in wordings[:place])
-    return before, wordings[place], "".join(f"|{other}" for other in wordings[place + 1 :]) + "}"
+    return before, wordings[place].strip(), "".join(f"|{other}" for other in wordings[place + 1 :]) + "}"
 
 
 def _shown(braced: str, kind: str, prose: Prose) -> str:

@@ -9,7 +9,12 @@ import { requestPage } from "./pages/request.js";
 import { runPage } from "./pages/run.js";
 import { startPage } from "./pages/start.js";
 
-const PAGES = new Map([["data", dataPage], ["request", requestPage], ["runs", runPage], ["history", historyPage]]);
+const PAGES = new Map([
+  ["data", dataPage],
+  ["request", requestPage],
+  ["runs", runPage],
+  ["history", historyPage],
+]);
 let server;
 
 function drawNavigation(section) {

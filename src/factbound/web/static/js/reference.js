@@ -32,7 +32,9 @@ function operationView({ method, path, description, parameters = [], requestBody
     h("p", prose(description)),
     h(
       "dl",
-      parameters.filter((one) => one.in !== "path").map((one) => entry(one.name, typeOf(one.schema), `in the ${one.in}`)),
+      parameters
+        .filter((one) => one.in !== "path")
+        .map((one) => entry(one.name, typeOf(one.schema), `in the ${one.in}`)),
       requestBody && entry("Body", contentOf(requestBody)),
       answers.map(([status, answer]) => entry(`Answer ${status}`, answer.content ? contentOf(answer) : "no content")),
     ),
@@ -41,7 +43,13 @@ function operationView({ method, path, description, parameters = [], requestBody
 
 function schemaView([name, { description, properties = {}, required = [] }]) {
   const field = ([key, schema]) => entry(key, typeOf(schema), !required.includes(key) && "optional");
-  return h("article", { id: name }, h("h3", name), description && h("p", prose(description)), h("dl", Object.entries(properties).map(field)));
+  return h(
+    "article",
+    { id: name },
+    h("h3", name),
+    description && h("p", prose(description)),
+    h("dl", Object.entries(properties).map(field)),
+  );
 }
 
 const section = (title, articles) => h("section.card", h("h2", { id: `part-${title}` }, title), articles);
@@ -49,7 +57,10 @@ const tags = [...new Set(operations.map((operation) => operation.tags[0]))];
 
 document.querySelector("main").append(
   h("p.lead", prose(spec.info.description), prose(" A refusal has a 4xx status, and its `detail` says why.")),
-  h("nav.tabs", [...tags, "Types"].map((tag) => h("a", { href: `#part-${tag}` }, tag))),
+  h(
+    "nav.tabs",
+    [...tags, "Types"].map((tag) => h("a", { href: `#part-${tag}` }, tag)),
+  ),
   ...tags.map((tag) => section(tag, operations.filter((operation) => operation.tags[0] === tag).map(operationView))),
   section("Types", Object.entries(spec.components.schemas).map(schemaView)),
 );

@@ -49,9 +49,5 @@ async function show() {
 
 function failure(error) {
   if (!(error instanceof Refusal)) console.error(error);
-  return [
-    h("h1", t("error.title")),
-    h("p.lead", error.message),
-    h("button", { onclick: redraw }, t("error.retry")),
-  ];
+  return [h("h1", t("error.title")), h("p.lead", error.message), h("button", { onclick: redraw }, t("error.retry"))];
 }

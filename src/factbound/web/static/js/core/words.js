@@ -21,7 +21,8 @@ export function t(key, values = {}) {
 /** A fixed phrase from the server in this language. Any other stays as it came. */
 export const translated = (phrase) => strings[`server.${phrase}`] ?? phrase;
 
-export const number = (value) => value.toLocaleString(lang, { maximumSignificantDigits: Number.isInteger(value) ? 21 : 12 });
+export const number = (value) =>
+  value.toLocaleString(lang, { maximumSignificantDigits: Number.isInteger(value) ? 21 : 12 });
 
 export const moment = (iso) => new Date(iso).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
 

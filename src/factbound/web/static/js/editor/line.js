@@ -3,9 +3,24 @@ import { h } from "../core/dom.js";
 import { t } from "../core/words.js";
 import { sourceOf, wordsOf } from "./source.js";
 
-const KINDS = ["title", "heading", "subheading", "bullet", "number", "kpi", "action", "define", "note", "warning", "chart", "table", "figure"];
+const KINDS = [
+  "title",
+  "heading",
+  "subheading",
+  "bullet",
+  "number",
+  "kpi",
+  "action",
+  "define",
+  "note",
+  "warning",
+  "chart",
+  "table",
+  "figure",
+];
 
-export const chip = ({ source, shown }) => h("span.chip", { contentEditable: "false", "data-source": source, title: t("edit.locked") }, shown);
+export const chip = ({ source, shown }) =>
+  h("span.chip", { contentEditable: "false", "data-source": source, title: t("edit.locked") }, shown);
 
 export function lineElement({ kind, parts, continues }, tools) {
   const name = KINDS.find((known) => known === kind.replace("@", "")) ?? "text";
@@ -25,7 +40,8 @@ export function lineElement({ kind, parts, continues }, tools) {
 const stretch = (label) => h("span.stretch", { contentEditable: "true", role: "textbox", "aria-label": label });
 
 function caretToEnd(words) {
-  if (!words.contains(document.activeElement)) getSelection().collapse(words.lastChild, words.lastChild.childNodes.length);
+  if (!words.contains(document.activeElement))
+    getSelection().collapse(words.lastChild, words.lastChild.childNodes.length);
 }
 
 export function readLine(element) {
@@ -48,13 +64,15 @@ export function keepPlain(sheet) {
   });
   for (const kind of ["copy", "cut"]) {
     sheet.addEventListener(kind, () => {
-      if (getSelection().rangeCount) copied = { text: oneLine(String(getSelection())), nodes: getSelection().getRangeAt(0).cloneContents() };
+      if (getSelection().rangeCount)
+        copied = { text: oneLine(String(getSelection())), nodes: getSelection().getRangeAt(0).cloneContents() };
     });
   }
   sheet.addEventListener("paste", (event) => {
     event.preventDefault();
     const text = oneLine(event.clipboardData.getData("text/plain"));
-    const isOwn = text === copied.text && copied.nodes.querySelector(".chip") && !copied.nodes.querySelector(".stretch");
+    const isOwn =
+      text === copied.text && copied.nodes.querySelector(".chip") && !copied.nodes.querySelector(".stretch");
     if (isOwn) insertAt(getSelection().getRangeAt(0), copied.nodes.cloneNode(true));
     else document.execCommand("insertText", false, text); // Unlike a change to the nodes, this can be undone.
   });

@@ -14,16 +14,41 @@ export const pickFigure = (facts) =>
     const show = (wanted) => {
       const found = ordered.filter((fact) => searchText(fact).includes(wanted.trim().toLowerCase()));
       const note = found.length > MAX_SHOWN ? t("picker.more") : !found.length && t("picker.none");
-      fill(list, found.slice(0, MAX_SHOWN).map((fact) => factChoices(fact, answer)), note && h("p.note", note));
+      fill(
+        list,
+        found.slice(0, MAX_SHOWN).map((fact) => factChoices(fact, answer)),
+        note && h("p.note", note),
+      );
     };
     show("");
     const label = t("picker.search");
-    return [h("input", { type: "search", autofocus: true, placeholder: label, "aria-label": label, oninput: (event) => show(event.target.value) }), list];
+    return [
+      h("input", {
+        type: "search",
+        autofocus: true,
+        placeholder: label,
+        "aria-label": label,
+        oninput: (event) => show(event.target.value),
+      }),
+      list,
+    ];
   });
 
-const searchText = (fact) => [fact.description, ...fact.columns, ...fact.rows.flat().map((cell) => cell.text)].join(" ").toLowerCase();
+const searchText = (fact) =>
+  [fact.description, ...fact.columns, ...fact.rows.flat().map((cell) => cell.text)].join(" ").toLowerCase();
 
 function factChoices({ description, columns, rows }, answer) {
-  const choice = (cell) => ({ number: cell.number, text: cell.text && h("button.chip", { onclick: () => answer(cell) }, cell.text) });
-  return h("section", h("h3", description), table(description, columns, rows.map((row) => row.map(choice))));
+  const choice = (cell) => ({
+    number: cell.number,
+    text: cell.text && h("button.chip", { onclick: () => answer(cell) }, cell.text),
+  });
+  return h(
+    "section",
+    h("h3", description),
+    table(
+      description,
+      columns,
+      rows.map((row) => row.map(choice)),
+    ),
+  );
 }

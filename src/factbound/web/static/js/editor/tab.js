@@ -38,7 +38,11 @@ export async function editorTab({ run, signal }) {
     kept.clear();
     return redraw();
   };
-  const buttons = [action("button.primary", t("edit.save"), save), action("button", t("edit.insert"), insert), action("button.quiet", t("edit.discard"), discard)];
+  const buttons = [
+    action("button.primary", t("edit.save"), save),
+    action("button", t("edit.insert"), insert),
+    action("button.quiet", t("edit.discard"), discard),
+  ];
   return [h("p.note", t("edit.hint")), sheet, h("div.buttons.closing", buttons)];
 }
 
@@ -47,7 +51,11 @@ function sheetOf(saved, kept) {
   const base = draftOf(saved).draft;
   const keep = () => kept.write({ base, lines: [...sheet.children].map(readLine) });
   const lines = kept.read()?.base === base ? kept.read().lines : saved;
-  const sheet = h("div.card.sheet", { oninput: keep }, lines.map((line) => withTools(line, keep)));
+  const sheet = h(
+    "div.card.sheet",
+    { oninput: keep },
+    lines.map((line) => withTools(line, keep)),
+  );
   keepPlain(sheet);
   return sheet;
 }
@@ -66,7 +74,10 @@ function withTools(line, changed) {
     element.remove();
     return neighbour;
   };
-  const element = lineElement(line, h("div.tools", tool("+", t("edit.add"), add), line.kind !== "title" && tool("×", t("edit.remove"), remove)));
+  const element = lineElement(
+    line,
+    h("div.tools", tool("+", t("edit.add"), add), line.kind !== "title" && tool("×", t("edit.remove"), remove)),
+  );
   return element;
 }
 
@@ -81,7 +92,8 @@ function lastCaret(signal) {
   document.addEventListener("selectionchange", current, { signal });
   // Tab would pass through every later line and move the caret, so Escape leads straight to the buttons.
   const leave = (event) => {
-    if (event.key === "Escape" && event.target.matches(".stretch") && current()) document.querySelector(".closing button").focus();
+    if (event.key === "Escape" && event.target.matches(".stretch") && current())
+      document.querySelector(".closing button").focus();
   };
   document.addEventListener("keydown", leave, { signal });
   return current;
@@ -90,7 +102,10 @@ function lastCaret(signal) {
 function showProblems(sheet, starts, problems) {
   [...sheet.children].forEach((line, at) => {
     const own = problems.filter((problem) => starts.findLastIndex((start) => start <= problem.line) === at);
-    fill(line.querySelector(".problems"), own.map((problem) => h("li", problem.fix)));
+    fill(
+      line.querySelector(".problems"),
+      own.map((problem) => h("li", problem.fix)),
+    );
   });
   const first = sheet.querySelector(".line:has(.problems li)");
   first?.querySelector(".stretch").focus();

@@ -27,12 +27,16 @@ export async function dataPage({ server, id, query }) {
   return [
     !earlier && stepper(server, "data"),
     h("h1", t("data.title")),
-    h("p.lead", t("data.lead")),
+    tables.length > 0 && h("p.lead", t("data.lead")),
     h("div.files", fileList(upload), dropzone({ server, label: t("drop.more"), upload: () => id, sent })),
     problem && problemPanel(problem, choose),
     tables.map((found) => tableCard(found, upload.choices, choose)),
     readingOptions(upload.choices, choose),
-    h("div.buttons.closing", tables.length > 0 && nextStep(id, earlier), action("button.quiet", t("data.discard"), () => discard(id))),
+    h(
+      "div.buttons.closing",
+      tables.length > 0 && nextStep(id, earlier),
+      action("button.quiet", t("data.discard"), () => discard(id)),
+    ),
   ];
 }
 
@@ -55,7 +59,11 @@ function tableCard(found, choices, choose) {
   return h(
     "section.card.stack.preview",
     h("header.spread", h("h2", found.name), h("span.note", size.join(" · "))),
-    found.notes.length > 0 && h("ul.notes", found.notes.map((note) => h("li", withoutFlags(note)))),
+    found.notes.length > 0 &&
+      h(
+        "ul.notes",
+        found.notes.map((note) => h("li", withoutFlags(note))),
+      ),
     table(found.name, found.columns.map(heading), cells(found.preview)),
     h("p.note", personal.length ? t("data.hidden", { names: personal.join(", ") }) : t("data.noneHidden")),
   );
@@ -63,9 +71,16 @@ function tableCard(found, choices, choose) {
 
 function personalSwitch(column, checked, choices, choose) {
   const listed = (names, wanted) => [...names.filter((name) => name !== column), ...(wanted ? [column] : [])];
-  const save = () => choose({ personal: listed(choices.personal, box.checked), reveal: listed(choices.reveal, !box.checked) });
+  const save = () =>
+    choose({ personal: listed(choices.personal, box.checked), reveal: listed(choices.reveal, !box.checked) });
   const label = `${t("data.personal")}: ${column}`;
-  const box = h("input", { type: "checkbox", id: `personal-${column}`, checked, "aria-label": label, onchange: () => attempt(box, save) });
+  const box = h("input", {
+    type: "checkbox",
+    id: `personal-${column}`,
+    checked,
+    "aria-label": label,
+    onchange: () => attempt(box, save),
+  });
   return h("label.personal", box, t("data.personal"));
 }
 

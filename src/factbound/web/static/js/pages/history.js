@@ -24,7 +24,11 @@ function entry(run) {
   const properties = { id: `delete-${run.id}`, disabled: isBusy(run), "aria-label": `${t("delete")}: ${titleOf(run)}` };
   return h(
     "li",
-    h("div", h("a", { id: `open-${run.id}`, href: `#/runs/${run.id}` }, titleOf(run)), h("p.note", details.join(" · "))),
+    h(
+      "div",
+      h("a", { id: `open-${run.id}`, href: `#/runs/${run.id}` }, titleOf(run)),
+      h("p.note", details.join(" · ")),
+    ),
     statusBadge(run.status),
     measure(t("history.time"), duration(run.seconds)),
     measure(t("usage.cost"), cost(run.usage.total.cost_usd)),

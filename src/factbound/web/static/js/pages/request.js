@@ -10,13 +10,20 @@ import { card, modelNeeded, stepper } from "../parts/frame.js";
 import { readingOf } from "../parts/reading.js";
 
 export async function requestPage({ server, id }) {
-  const [reading, { text }] = await Promise.all([get(`/uploads/${id}`).then(readingOf), get(`/uploads/${id}/definitions`)]);
+  const [reading, { text }] = await Promise.all([
+    get(`/uploads/${id}`).then(readingOf),
+    get(`/uploads/${id}/definitions`),
+  ]);
   const request = requestField(id, reading.requests);
   const columns = columnMeanings(id, reading.tables);
   const company = companyDefinitions(id, text);
   const languages = ["en", "ko"].map((code) => h("option", { value: code }, t(`language.${code}`)));
   const keptLanguage = unsent(id, "language");
-  const language = h("select", { value: keptLanguage.read() ?? lang, onchange: () => keptLanguage.write(language.value) }, languages);
+  const language = h(
+    "select",
+    { value: keptLanguage.read() ?? lang, onchange: () => keptLanguage.write(language.value) },
+    languages,
+  );
 
   async function start() {
     await Promise.all([columns.save(), company.save()]);
@@ -27,10 +34,20 @@ export async function requestPage({ server, id }) {
   return [
     stepper(server, "request"),
     h("h1", t("request.title")),
-    h("section.card.stack", request.element, h("label.inline", t("request.language"), language), !server.model && modelNeeded(t("model.request"))),
+    h(
+      "section.card.stack",
+      request.element,
+      h("label.inline", t("request.language"), language),
+      !server.model && modelNeeded(t("model.request")),
+    ),
     h(
       "div.pair",
-      card(t("meanings.title"), h("p.note", t("meanings.hint")), columns.element, server.model && draftButton(id, columns, company, request)),
+      card(
+        t("meanings.title"),
+        h("p.note", t("meanings.hint")),
+        columns.element,
+        server.model && draftButton(id, columns, company, request),
+      ),
       card(t("company.title"), h("p.note", t("company.hint")), company.element),
     ),
     h(
@@ -44,7 +61,11 @@ export async function requestPage({ server, id }) {
 function requestField(id, suggested) {
   const kept = unsent(id, "request");
   const drafted = unsent(id, "suggestions");
-  const { box, field } = textBox(t("request.label"), { kept, maxLength: 10_000, placeholder: t("request.placeholder") });
+  const { box, field } = textBox(t("request.label"), {
+    kept,
+    maxLength: 10_000,
+    placeholder: t("request.placeholder"),
+  });
   const suggestions = h("div.suggestions", { role: "group", "aria-label": t("request.suggested") });
   const pick = (text) => {
     kept.write((box.value = text));
@@ -52,7 +73,10 @@ function requestField(id, suggested) {
   };
   const suggest = () => {
     const texts = new Set([...(drafted.read() ?? []), ...suggested]);
-    fill(suggestions, [...texts].map((text) => h("button", { onclick: () => pick(text) }, text)));
+    fill(
+      suggestions,
+      [...texts].map((text) => h("button", { onclick: () => pick(text) }, text)),
+    );
   };
   const prefill = (draft) => {
     drafted.write(draft.requests);

@@ -13,7 +13,13 @@ import { reportTab } from "../run/report.js";
 import { isBusy, titleOf } from "../run/status.js";
 import { updateTab } from "../run/update.js";
 
-const TABS = new Map([["report", reportTab], ["edit", editorTab], ["update", updateTab], ["ask", askTab], ["activity", activity]]);
+const TABS = new Map([
+  ["report", reportTab],
+  ["edit", editorTab],
+  ["update", updateTab],
+  ["ask", askTab],
+  ["activity", activity],
+]);
 
 export async function runPage({ server, id, tab, signal }) {
   const run = await get(`/runs/${id}`);
@@ -31,7 +37,8 @@ export async function runPage({ server, id, tab, signal }) {
 }
 
 function heading(run) {
-  const steer = (selector, verb) => action(selector, t(`run.${verb}`), () => post(`/runs/${run.id}/${verb}`).then(redraw));
+  const steer = (selector, verb) =>
+    action(selector, t(`run.${verb}`), () => post(`/runs/${run.id}/${verb}`).then(redraw));
   return [
     h(
       "header.spread.run",
@@ -44,6 +51,7 @@ function heading(run) {
 }
 
 function tabs(run, shown) {
-  const link = (name) => h("a", { href: `#/runs/${run.id}/${name}`, "aria-current": name === shown && "page" }, t(`tab.${name}`));
+  const link = (name) =>
+    h("a", { href: `#/runs/${run.id}/${name}`, "aria-current": name === shown && "page" }, t(`tab.${name}`));
   return h("nav.tabs", [...TABS.keys()].map(link));
 }

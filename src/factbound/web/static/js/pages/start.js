@@ -14,6 +14,11 @@ export function startPage({ server }) {
     h("p.lead", t("start.lead")),
     dropzone({ server, label: t("drop.first"), upload, sent: (id) => go(`/data/${id}`) }),
     h("ul.promises", ["computed", "traceable", "private"].map(promise)),
-    h("p.note", server.model ? t("model.named", server) : t("model.none"), " · ", h("a", { href: "/api/docs" }, "HTTP API")),
+    h(
+      "p.note",
+      server.model ? t("model.named", server) : t("model.none"),
+      " · ",
+      h("a", { href: "/api/docs" }, "HTTP API"),
+    ),
   );
 }

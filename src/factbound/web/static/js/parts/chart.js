@@ -33,13 +33,26 @@ function scale(points) {
   return (value) => ((value - low) / span) * 100;
 }
 
-const canvas = (...shapes) => svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true }, shapes);
+const canvas = (...shapes) =>
+  svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true }, shapes);
 
 function bars(points) {
   const place = scale(points);
   const bar = (value) =>
-    svg("rect", { x: place(Math.min(0, value)), width: Math.abs(place(value) - place(0)), height: 100, class: value < 0 ? "below" : "" });
-  return h("div.bars", points.map(({ label, text, number }) => [h("span", { title: label }, label), canvas(bar(number ?? 0)), h("span.number", text)]));
+    svg("rect", {
+      x: place(Math.min(0, value)),
+      width: Math.abs(place(value) - place(0)),
+      height: 100,
+      class: value < 0 ? "below" : "",
+    });
+  return h(
+    "div.bars",
+    points.map(({ label, text, number }) => [
+      h("span", { title: label }, label),
+      canvas(bar(number ?? 0)),
+      h("span.number", text),
+    ]),
+  );
 }
 
 function line(points) {

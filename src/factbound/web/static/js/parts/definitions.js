@@ -10,7 +10,8 @@ export function columnMeanings(id, tables) {
   const typed = kept.read() ?? {};
   const meanings = () => Object.fromEntries([...inputs].map(([name, input]) => [name, input.value.trim()]));
   const save = () => put(`/uploads/${id}/columns`, meanings());
-  const input = ({ name, description }) => h("textarea", { rows: 1, value: Object.hasOwn(typed, name) ? typed[name] : description });
+  const input = ({ name, description }) =>
+    h("textarea", { rows: 1, value: Object.hasOwn(typed, name) ? typed[name] : description });
   const inputs = new Map(tables.flatMap((table) => table.columns).map((column) => [column.name, input(column)]));
   const element = h(
     "div.meanings",

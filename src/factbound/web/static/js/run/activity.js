@@ -22,7 +22,11 @@ export function activity({ run, signal }) {
     frame = requestAnimationFrame(() => {
       const now = stageOf(picture);
       if (stage.textContent !== now) stage.textContent = now;
-      fill(panels, [...picture.notices].map((text) => h("p.aside", text)), workPanels(picture, isBusy(run)));
+      fill(
+        panels,
+        [...picture.notices].map((text) => h("p.aside", text)),
+        workPanels(picture, isBusy(run)),
+      );
     });
   };
   follow(run.id, signal, changed, (latest) => latest.status !== run.status && redraw());
@@ -55,9 +59,19 @@ function agentsTable(agents, isLive) {
   const name = (agent) => {
     const isWorking = agent.working && isLive;
     const mark = h("span.mark", isWorking ? { role: "img", "aria-label": t("item.working") } : {});
-    return h(isWorking ? "span.agent.working" : "span.agent", mark, agent.name.replace("-", " ").replace(/^[a-z]+/, translated));
+    return h(
+      isWorking ? "span.agent.working" : "span.agent",
+      mark,
+      agent.name.replace("-", " ").replace(/^[a-z]+/, translated),
+    );
   };
-  const rows = agents.map((agent) => [{ text: name(agent) }, cell(agent.calls), cell(agent.context), cell(agent.tokens), price(agent.cost)]);
+  const rows = agents.map((agent) => [
+    { text: name(agent) },
+    cell(agent.calls),
+    cell(agent.context),
+    cell(agent.tokens),
+    price(agent.cost),
+  ]);
   const total = [cell(t("usage.total")), cell(sum("calls")), cell(""), cell(sum("tokens")), price(sum("cost"))];
   const columns = ["agent", "calls", "context", "tokens", "cost"].map((key) => t(`usage.${key}`));
   return h("div.totalled", table(t("work.agents"), columns, [...rows, total]));

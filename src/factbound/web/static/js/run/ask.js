@@ -9,22 +9,42 @@ import { readingOf } from "../parts/reading.js";
 import { query, resultView } from "./query.js";
 
 export async function askTab({ server, run }) {
-  const [earlier, { tables }] = await Promise.all([get(`/runs/${run.id}/questions`), get(`/uploads/${run.upload}`).then(readingOf)]);
-  const answers = h("div.stack", { "aria-live": "polite" }, earlier.map((answer, at) => answerCard(run, answer, at)).reverse());
+  const [earlier, { tables }] = await Promise.all([
+    get(`/runs/${run.id}/questions`),
+    get(`/uploads/${run.upload}`).then(readingOf),
+  ]);
+  const answers = h(
+    "div.stack",
+    { "aria-live": "polite" },
+    earlier.map((answer, at) => answerCard(run, answer, at)).reverse(),
+  );
   const kept = unsent(run.id, "question");
   const send = async (question, box) => {
     const answer = await post(`/runs/${run.id}/questions`, { question });
     answers.prepend(answerCard(run, answer, answers.childElementCount));
     kept.write((box.value = ""));
   };
-  const form = textForm({ label: t("ask.label"), placeholder: t("ask.placeholder"), button: t("ask.send"), primary: true, rows: 2, kept, send });
+  const form = textForm({
+    label: t("ask.label"),
+    placeholder: t("ask.placeholder"),
+    button: t("ask.send"),
+    primary: true,
+    rows: 2,
+    kept,
+    send,
+  });
   return [server.model ? h("section.card", form) : modelNeeded(t("model.ask")), answers, ownQuery(run, tables)];
 }
 
 function ownQuery(run, tables) {
-  const outline = ({ name, columns }) => h("p.note", h("strong", name), ": ", columns.map((column) => column.name).join(", "));
+  const outline = ({ name, columns }) =>
+    h("p.note", h("strong", name), ": ", columns.map((column) => column.name).join(", "));
   const sql = tables.length ? `SELECT * FROM "${tables[0].name.replaceAll('"', '""')}" LIMIT 10` : "";
-  return card(t("sql.title"), h("div", tables.map(outline)), query({ upload: run.upload, sql, kept: unsent(run.id, "sql") }));
+  return card(
+    t("sql.title"),
+    h("div", tables.map(outline)),
+    query({ upload: run.upload, sql, kept: unsent(run.id, "sql") }),
+  );
 }
 
 function answerCard(run, { question, answer, facts }, place) {
@@ -33,9 +53,18 @@ function answerCard(run, { question, answer, facts }, place) {
       "details",
       { open: Array.isArray(value) || facts.length === 1 },
       h("summary", `[${citation}] ${description}`),
-      h("div.stack", sql ? query({ upload: run.upload, sql, kept: unsent(run.id, `sql-${place}-${citation}`), first: rowsOf(value) }) : [h("pre", formula), resultView(rowsOf(value))]),
+      h(
+        "div.stack",
+        sql
+          ? query({ upload: run.upload, sql, kept: unsent(run.id, `sql-${place}-${citation}`), first: rowsOf(value) })
+          : [h("pre", formula), resultView(rowsOf(value))],
+      ),
     );
-  return card(question, answer.split("\n\n").map((paragraph) => h("p.answer", withoutTypedTable(paragraph))), facts.map(evidence));
+  return card(
+    question,
+    answer.split("\n\n").map((paragraph) => h("p.answer", withoutTypedTable(paragraph))),
+    facts.map(evidence),
+  );
 }
 
 function rowsOf(value) {

@@ -20,7 +20,12 @@ export function planReview(run) {
   });
   return h(
     "div.pair",
-    card(t("plan.title"), h("p.note", t("plan.hint")), editor.list, h("div.buttons", action("button.primary", t("plan.approve"), approve), editor.add)),
+    card(
+      t("plan.title"),
+      h("p.note", t("plan.hint")),
+      editor.list,
+      h("div.buttons", action("button.primary", t("plan.approve"), approve), editor.add),
+    ),
     run.changes_left > 0 && h("section.card", changes),
   );
 }
@@ -45,8 +50,16 @@ function stepsEditor(proposed, kept) {
     };
     return h(
       "li",
-      h("div", h("textarea", { rows: 2, value: step.task, "aria-label": name, oninput }), step.after.length > 0 && h("p.note", t("plan.after", { steps: step.after.join(", ") }))),
-      h("button.icon", { "aria-label": t("remove.named", { name }), onclick: () => change(without(steps, at + 1)) }, "×"),
+      h(
+        "div",
+        h("textarea", { rows: 2, value: step.task, "aria-label": name, oninput }),
+        step.after.length > 0 && h("p.note", t("plan.after", { steps: step.after.join(", ") })),
+      ),
+      h(
+        "button.icon",
+        { "aria-label": t("remove.named", { name }), onclick: () => change(without(steps, at + 1)) },
+        "×",
+      ),
     );
   }
 
@@ -56,6 +69,7 @@ function stepsEditor(proposed, kept) {
 
 /** Steps refer to each other by number, so those after the removed one are renumbered. */
 function without(steps, removed) {
-  const renumbered = (after) => after.filter((number) => number !== removed).map((number) => number - (number > removed));
+  const renumbered = (after) =>
+    after.filter((number) => number !== removed).map((number) => number - (number > removed));
   return steps.toSpliced(removed - 1, 1).map(({ task, after }) => ({ task, after: renumbered(after) }));
 }

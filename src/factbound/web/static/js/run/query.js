@@ -8,10 +8,12 @@ import { cells, table } from "../parts/table.js";
 
 const MAX_ROWS = 200;
 
+/** A result that is given `first` leads, and its SQL follows. */
 export function query({ upload, sql, kept, first }) {
   const result = h("div.stack", { "aria-live": "polite" }, first && resultView(first));
   const send = async (text) => fill(result, resultView(await post(`/uploads/${upload}/sql`, { sql: text })));
-  return [textForm({ label: "SQL", button: t("sql.run"), code: true, rows: 2, value: sql, kept, send }), result];
+  const form = textForm({ label: "SQL", button: t("sql.run"), code: true, rows: 2, value: sql, kept, send });
+  return first ? [result, form] : [form, result];
 }
 
 export function resultView({ columns, rows, truncated }) {
@@ -19,7 +21,11 @@ export function resultView({ columns, rows, truncated }) {
   const over_time = rows.every(([key], at) => /^\d{4}-\d\d/.test(key) && (!at || rows[at - 1][0] < key));
   const isPartial = truncated || rows.length > MAX_ROWS;
   return [
-    h("div.result", table(t("sql.result"), columns, shown), chart({ columns, rows: shown, over_time, total_rows: rows.length })),
+    h(
+      "div.result",
+      table(t("sql.result"), columns, shown),
+      chart({ columns, rows: shown, over_time, total_rows: rows.length }),
+    ),
     rows.length !== 1 && h("p.note", t(isPartial ? "sql.partial" : "rows", { count: shown.length })),
   ];
 }

@@ -13,7 +13,11 @@ export function updateTab({ server, run }) {
   return h(
     "div.pair.even",
     card(t("revise.title"), server.model ? revisionForm(run) : modelNeeded(t("model.revise"))),
-    card(t("refresh.title"), h("p.note", t("refresh.hint")), dropzone({ server, label: t("drop.newer"), upload: () => uploadLike(run.upload), sent })),
+    card(
+      t("refresh.title"),
+      h("p.note", t("refresh.hint")),
+      dropzone({ server, label: t("drop.newer"), upload: () => uploadLike(run.upload), sent }),
+    ),
   );
 }
 

@@ -29,7 +29,8 @@ export default {
   "model.none": "No model is set, so reports come from the built-in survey",
   "model.how": "To set one, whoever runs this server starts it with:",
   "model.providers": "PROVIDER is anthropic, openai, bedrock, ollama or llamacpp.",
-  "model.request": "You will get the built-in survey's report. Interpreting a request and drafting definitions need a model.",
+  "model.request":
+    "You will get the built-in survey's report. Interpreting a request and drafting definitions need a model.",
   "model.revise": "A revision needs a model. You can edit the words yourself without one.",
   "model.ask": "Questions in plain words need a model. SQL works without one.",
 
@@ -102,7 +103,8 @@ export default {
   "company.title": "Company definitions",
   "company.hint": "Optional. Your main measure, metrics, fiscal year, targets and control totals.",
   "company.example": "Show an example",
-  "company.sample": "measure: net_sales\ndate: order_date\nfiscal_year:\n  starts: April\n  named_by: start\nmetrics:\n  net_sales:\n    formula: sum(revenue) / 1.08\n    unit: USD\ntargets:\n  - {period: FY2025-Q1, value: 20000}",
+  "company.sample":
+    "measure: net_sales\ndate: order_date\nfiscal_year:\n  starts: April\n  named_by: start\nmetrics:\n  net_sales:\n    formula: sum(revenue) / 1.08\n    unit: USD\ntargets:\n  - {period: FY2025-Q1, value: 20000}",
 
   "status.queued": "Waiting its turn",
   "status.working": "Working",
@@ -164,6 +166,7 @@ export default {
   "tab.ask": "Ask",
   "tab.activity": "Activity",
   "report.download": "Download",
+  "report.open": "Open full page",
   "report.verify": "Check every figure again",
   "report.verified": "Formulas run again: {count}. All give the same results, and the report agrees with them.",
   "report.skipped": "Scripts that this server cannot run: {count}.",
@@ -173,10 +176,12 @@ export default {
   "revise.placeholder": "For example: make the summary shorter, and lead with the risks.",
   "revise.send": "Revise",
   "refresh.title": "Refresh it with new data",
-  "refresh.hint": "The same formulas run on the new files, and a new report says what changed. This one stays as it is.",
+  "refresh.hint":
+    "The same formulas run on the new files, and a new report says what changed. This one stays as it is.",
   "refresh.start": "Refresh the report",
 
-  "edit.hint": "Click any words to change them. Blue figures come from the data: you can move or delete them, but not retype them. Esc jumps to the buttons.",
+  "edit.hint":
+    "Click any words to change them. Blue figures come from the data: you can move or delete them, but not retype them. Esc jumps to the buttons.",
   "edit.locked": "Computed from the data",
   "edit.insert": "Insert a figure",
   "edit.placeCaret": "First click in the text where the figure should go.",
@@ -216,5 +221,6 @@ export default {
   "history.refreshed": "refreshed",
   "history.time": "Time",
   "history.delete": "Delete this run?",
-  "history.delete.text": "“{name}” is removed from the server with its documents and questions. So are its files, unless another run reads them. This cannot be undone.",
+  "history.delete.text":
+    "“{name}” is removed from the server with its documents and questions. So are its files, unless another run reads them. This cannot be undone.",
 };

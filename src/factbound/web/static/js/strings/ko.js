@@ -100,7 +100,8 @@ export default {
   "company.title": "회사 기준",
   "company.hint": "선택 사항입니다. 핵심 지표와 계산식, 회계연도, 목표, 대조할 합계를 정합니다.",
   "company.example": "예시 보기",
-  "company.sample": "measure: 순매출\ndate: 주문일\nmetrics:\n  순매출:\n    formula: sum(매출액) / 1.1\n    unit: KRW\ntargets:\n  - {period: 2025-Q1, value: 20000000}",
+  "company.sample":
+    "measure: 순매출\ndate: 주문일\nmetrics:\n  순매출:\n    formula: sum(매출액) / 1.1\n    unit: KRW\ntargets:\n  - {period: 2025-Q1, value: 20000000}",
 
   "status.queued": "대기 중",
   "status.working": "진행 중",
@@ -161,6 +162,7 @@ export default {
   "tab.ask": "질문",
   "tab.activity": "작업 내역",
   "report.download": "내려받기",
+  "report.open": "새 탭에서 크게 보기",
   "report.verify": "모든 수치 다시 검증",
   "report.verified": "수식 {count}건을 다시 실행했습니다. 결과가 모두 같고 보고서의 수치와도 일치합니다.",
   "report.skipped": "이 서버에서 실행할 수 없는 스크립트 {count}건은 제외했습니다.",
@@ -170,10 +172,12 @@ export default {
   "revise.placeholder": "예: 요약을 더 짧게 줄이고 위험 요인을 먼저 써 주세요.",
   "revise.send": "수정하기",
   "refresh.title": "새 데이터로 갱신",
-  "refresh.hint": "같은 수식을 새 파일에 적용해, 달라진 점을 담은 보고서를 새로 만듭니다. 지금 보고서는 그대로 남습니다.",
+  "refresh.hint":
+    "같은 수식을 새 파일에 적용해, 달라진 점을 담은 보고서를 새로 만듭니다. 지금 보고서는 그대로 남습니다.",
   "refresh.start": "보고서 갱신",
 
-  "edit.hint": "문장을 눌러 바로 고치세요. 파란색 수치는 데이터에서 계산한 값이라 옮기거나 지울 수만 있습니다. Esc를 누르면 버튼으로 이동합니다.",
+  "edit.hint":
+    "문장을 눌러 바로 고치세요. 파란색 수치는 데이터에서 계산한 값이라 옮기거나 지울 수만 있습니다. Esc를 누르면 버튼으로 이동합니다.",
   "edit.locked": "데이터에서 계산한 값",
   "edit.insert": "수치 넣기",
   "edit.placeCaret": "수치를 넣을 자리를 본문에서 먼저 눌러 주세요.",
@@ -213,5 +217,6 @@ export default {
   "history.refreshed": "갱신본",
   "history.time": "소요 시간",
   "history.delete": "이 기록을 삭제할까요?",
-  "history.delete.text": "“{name}”의 보고서와 질문 내역을 서버에서 삭제합니다. 다른 실행에서 쓰지 않는 원본 파일도 함께 삭제하며, 되돌릴 수 없습니다.",
+  "history.delete.text":
+    "“{name}”의 보고서와 질문 내역을 서버에서 삭제합니다. 다른 실행에서 쓰지 않는 원본 파일도 함께 삭제하며, 되돌릴 수 없습니다.",
 };
