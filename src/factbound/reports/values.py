@@ -64,7 +64,7 @@ def decimals(cells: Sequence[Cell], unit: str) -> int:
         return _short_of(100, largest, small if 0 < largest < 0.1 else 1)
     if unit in ("x", "p"):
         return _short_of(1, largest, max(2, small)) if largest < 100 else 0
-    if all(float(size).is_integer() for size in sizes) or largest >= 1000:
+    if all(float(size).is_integer() for size in sizes) or largest >= (100 if is_currency(unit) else 1000):
         return 0
     if is_currency(unit):
         return max(numbers.get_currency_precision(unit), small) if largest >= 10 else max(2, small)
