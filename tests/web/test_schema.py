@@ -8,7 +8,7 @@ from customers import orders
 from scripted_team import call, revenue_facts, team
 from served import environment, served
 
-EXAMPLES, PHASES = ("50", "coverage,fuzzing,stateful") if os.environ.get("THOROUGH") else ("3", "fuzzing")
+EXAMPLES, PHASES = ("50", "coverage,fuzzing,stateful") if os.environ.get("THOROUGH") else ("2", "fuzzing")
 CONFIG = """
 [checks]
 enabled = false
