@@ -18,6 +18,7 @@ from factbound.ledger import Spec, store
 from factbound.ledger.compare import same_number
 from factbound.reports.compile import Brief
 from factbound.reports.publish import publish
+from factbound.survey.frames import frames
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 QUERIES = Path(__file__).with_name("engine_queries.sql").read_text(encoding="utf-8").split("\n", 1)[1].split("\n\n")
@@ -151,6 +152,20 @@ def test_the_survey_gives_the_same_facts(server, example, tmp_path, monkeypatch)
         for name, twin in found.items():
             assert twin.columns == expected[name].columns
             assert_same_rows(revealed(twin, remote), revealed(expected[name], local), twin.formula)
+
+
+def test_a_large_table_is_screened_on_the_same_sample(server, tmp_path):
+    duckdb.sql(
+        """SELECT DATE '2024-01-01' + (range % 365)::INT AS day, 'Région ' || range % 7 AS region,
+        TIMESTAMP '2024-01-01' + INTERVAL (range * 61) SECOND AS seen, nullif(range % 9, 0) AS seats,
+        range % 3 = 0 AS late, sin(range) * 1000 AS change FROM range(45000)"""
+    ).write_parquet(str(tmp_path / "large.parquet"))
+    with load([str(tmp_path / "large.parquet")], tmp_path / "local") as local:
+        url, expected = copy_tables(local, server, "large"), next(frames(local, ""))
+    with load([url], tmp_path / "remote") as remote:
+        found = next(frames(remote, ""))
+    assert 19_000 < found.sampled < 21_000
+    assert found.columns[-1].cells == expected.columns[-1].cells
 
 
 def revealed(fact, dataset):

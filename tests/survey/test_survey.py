@@ -5,6 +5,7 @@ from string import Template
 import numpy as np
 import pandas as pd
 import pytest
+from survey.order_tables import lifted, orders
 
 import factbound
 from factbound.catalogue import entries
@@ -12,30 +13,16 @@ from factbound.team.outlines import facts_outline
 from factbound.team.text import tokens
 
 
-def orders(seed=0, rows=900, days=180, start="2024-01-01"):
-    rng = np.random.default_rng(seed)
-    return pd.DataFrame(
-        {
-            "order_date": pd.Timestamp(start) + pd.to_timedelta(rng.integers(days, size=rows), unit="D"),
-            "region": rng.choice(["North", "South", "East", "West"], rows),
-            "channel": rng.choice(["Web", "Shop", "Phone"], rows),
-            "postal_code": rng.integers(10_000, 99_999, rows),
-            "revenue": rng.lognormal(4, 0.5, rows).round(2),
-        }
-    )
-
-
-def lifted(table, region, by=1.6):
-    return table.assign(revenue=table.revenue * np.where(table.region == region, by, 1))
-
-
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_a_real_difference_leads_and_noise_is_listed_as_checked(surveyed, lang):
     found = surveyed(lang, sales=lifted(orders(), "East"))
     (claim,) = found.claims
     assert (claim["subject"], claim["direction"], claim["columns"]) == ("East", "up", ["region", "revenue"])
-    assert found.text.startswith(claim["headline"]) and claim["facts"][0] in found.digest
-    assert "channel" in found.text.split(entries(lang, "survey_words")["flat"]["heading"])[1]
+    assert "East" in found.text.splitlines()[0] and claim["headline"] in found.text
+    assert claim["facts"][0] in found.digest
+    assert {"en": "channel", "ko": "채널"}[lang] in found.text.split(entries(lang, "survey_words")["flat"]["heading"])[
+        1
+    ]
     assert "postal" not in found.text
     shown = [fact for fact in found.facts.values() if fact.importance != "low"]
     assert tokens(facts_outline(shown, 10_000)) < 1_800 and tokens(found.digest) <= 500
@@ -50,7 +37,7 @@ def test_a_partial_last_day_is_flagged_and_kept_out_of_the_comparison(surveyed):
     days = np.repeat(pd.date_range("2025-05-01", periods=14), [70] * 7 + [55] * 6 + [12])
     size = np.random.default_rng(1).lognormal(3, 0.3, len(days)) * np.where(days >= "2025-05-08", 1.3, 1)
     found = surveyed(orders={"date": days, "amount": size.round(2)})
-    assert found.text.startswith("Fewer but larger orders: their number fell 21.4%")
+    assert found.text.startswith("Fewer but larger orders") and "their number fell 21.4%" in found.text
     assert "14 May 2025, looks incomplete" in found.text
     steps = [row["change"] for row in found.facts["s_period_split"].value]
     assert sum(steps[:-1]) == pytest.approx(steps[-1])
@@ -63,7 +50,8 @@ def test_a_rate_is_a_ratio_of_sums_and_a_loss_is_the_story(surveyed):
     revenue = (spend * np.where(product == "Tea", 3, 0.5) * rng.uniform(0.9, 1.1, 300)).round()
     found = surveyed(ads={"product": product, "spend": spend, "revenue": revenue, "ROAS": (revenue / spend).round(2)})
     assert (revenue / spend).mean() > 1
-    assert found.text.startswith(f"ROAS is {revenue.sum() / spend.sum():.2f}×, below break-even: by product, 1 of 3")
+    assert found.text.startswith(f"ROAS is {revenue.sum() / spend.sum():.2f}×, so the result is a loss")
+    assert "by product, 1 of 3" in found.text
 
 
 def test_groups_are_tested_on_their_stores_and_not_on_rows(surveyed):

@@ -13,7 +13,7 @@ from factbound.reports.compile import Brief
 from factbound.run.files import write_json
 from factbound.survey import limits
 from factbound.survey.digest import digest, entries
-from factbound.survey.frames import frames
+from factbound.survey.frames import frames, one_form_of_each
 from factbound.survey.notebook import Notebook
 from factbound.survey.overview import overview
 from factbound.survey.playbook import ANALYSES
@@ -55,9 +55,12 @@ def survey(ledger: Ledger, brief: Brief) -> Survey:
     return Survey(draft, ledger.dataset.pseudonyms.hide(summary))
 
 
+def _main_table(ledger: Ledger) -> str:
+    return (Applied.read(ledger.folder) or Applied()).table
+
+
 def _studies(notes: Notebook, request: str) -> list[Study]:
-    main_table = (Applied.read(notes.ledger.folder) or Applied()).table
-    found = list(frames(notes.ledger.dataset, request, main_table))
+    found = list(frames(notes.ledger.dataset, request, _main_table(notes.ledger)))
     return [Study.of(frame, notes, request, 1 / len(found), is_main=frame is found[0]) for frame in found]
 
 
@@ -70,4 +73,4 @@ def _leads(study: Study) -> Iterator[Lead]:
 
 def _left_out(ledger: Ledger, studies: list[Study]) -> list[str]:
     surveyed = {table.name for study in studies for table in study.frame.tables}
-    return [table.name for table in ledger.dataset.profile.tables if table.name not in surveyed]
+    return [table.name for table in one_form_of_each(ledger.dataset, _main_table(ledger)) if table.name not in surveyed]

@@ -30,6 +30,8 @@ MIN_POINTS = 5
 _WHOLE_FROM = 40
 _SPLITS_THAT_COUNT = 20
 """Neighbouring splits give nearly the same test, so a scan of all of them is worth about this many."""
+_WANDERING = 0.6
+"""A series wanders if, with a step taken out, neighbouring periods are still correlated by this much."""
 _NEIGHBOURHOOD: dict[Grain, Grain] = {"hour": "day", "day": "month", "week": "quarter", "month": "year"}
 
 Strata = tuple[str, Codes]
@@ -71,8 +73,7 @@ def _is_poolable(points: Points, x: Floats, strata: Codes) -> bool:
     (noise, spare), df = points.pool, len(x) - levels(strata) - 1
     if spare < 5 or noise <= 0 or df < 1:
         return False
-    u, v = (np.sqrt(points.w) * centred(values, strata, points.w) for values in (x, points.y))
-    left = max(float(v @ v - (u @ v) ** 2 / max(float(u @ u), 1e-12)), 0)
+    left = float(np.sum(_residuals(points, x, strata) ** 2))
     return bool((0.1 if df > 15 else 0.02) < p_f(left / df / (noise / spare), df, spare) < 0.999)
 
 
@@ -100,7 +101,20 @@ def lasting(series: Series) -> Iterator[Change]:
     margin = 2 if len(points.y) > 12 else 1
     at = float(points.periods[margin + 1 + int(strength[margin:-margin].argmax())])
     x = (f"CASE WHEN period >= {moment(at)} THEN 1 ELSE 0 END", (points.periods >= at).astype(float))
-    yield fit(series, points, "shift", x, strata, min(len(strength) - 2 * margin, _SPLITS_THAT_COUNT), at)
+    if _is_a_step(points, x[1], strata[1]):
+        yield fit(series, points, "shift", x, strata, min(len(strength) - 2 * margin, _SPLITS_THAT_COUNT), at)
+
+
+def _is_a_step(points: Points, side: Floats, strata: Codes) -> bool:
+    """Any series that climbs or wanders, as a share price does, is higher on one side of some date."""
+    stepped, sloped = (_residuals(points, x, strata) for x in (side, points.periods))
+    error = stepped @ stepped
+    return bool(error <= 1.2 * (sloped @ sloped) and stepped[1:] @ stepped[:-1] <= _WANDERING * error + 1e-12)
+
+
+def _residuals(points: Points, x: Floats, strata: Codes) -> Floats:
+    u, v = (np.sqrt(points.w) * centred(values, strata, points.w) for values in (x, points.y))
+    return v - u * float(u @ v) / max(float(u @ u), 1e-12)
 
 
 def spike(series: Series) -> Change | None:
@@ -139,7 +153,7 @@ def confirmed(series: Series, change: Change, stem: str, penalty: float, name: C
     """Records the series, the test and the levels before and after. `name` is the group that it follows, if any."""
     study, metric = series.study, series.metric
     notes, values = study.notes, series.record(f"{stem}_series")
-    test = study.test(stem, change.test(values))
+    test = study.test(stem, change.test(values), series.label)
     p = study.p_value(stem, significance.p_slope(test.id), penalty * change.choices)
     units = dict.fromkeys(("before", "after", "rest_before", "rest_after"), metric.unit) | {"change": "%"}
     units |= dict.fromkeys(("start", "early_end", "since", "until"), series.date_unit)
@@ -152,11 +166,16 @@ def confirmed(series: Series, change: Change, stem: str, penalty: float, name: C
     if change.kind == "spike" and series.is_total:
         holds += f" and abs({f}.change) > 0.25"
     period = notes.say(f"grain.{series.grain}")
-    words = study.words(measure=series.label, period=period) | {"f": f, "up": up}
+    words = study.words(measure=series.label, period=period) | study.counted(metric) | {"f": f, "up": up}
+    # A percentage of a percentage is taken for points.
+    words["change"] = notes.say("remark.change", f=f) * (metric.unit != "%")
+    words["stretch"] = notes.say(f"length.{series.grain}", n=f"{f}.periods")
     words["at"] = notes.say(f"at.{series.grain}", date=f"{{{f}.since}}")
     chart = f"line {values.id}: period, value" + ", rest" * bool(series.member)
     chart += f"; mark period={np.datetime64(int(change.at), 'D')}" * (change.kind != "trend" and series.grain != "hour")
-    return Finding(change.kind, words, [summary, values], chart, holds, p, direction=change.t)
+    is_roster = series.timeline.is_regular and not series.member and change.kind != "spike"
+    context = [notes.say("remark.roster", f=values.id, **study.words())] * is_roster
+    return Finding(change.kind, words, [summary, values], chart, holds, p, direction=change.t, context=context)
 
 
 def _summary(series: Series, change: Change, values: Fact, name: Cell) -> str:
@@ -177,6 +196,7 @@ def _summary(series: Series, change: Change, values: Fact, name: Cell) -> str:
     columns["change"] = f"({level(1)} - {level(0)}) / nullif(abs({level(0)}), 0)"
     if change.kind == "trend":
         columns |= {"start": "min(period)", "early_end": "max(CASE WHEN side = 0 THEN period END)"}
+        columns["periods"] = "count(CASE WHEN side = 0 THEN 1 END)"
     if series.member:
         columns |= {"rest_before": level(0, "rest_"), "rest_after": level(1, "rest_")}
     return f"WITH sides AS ({rows})\nSELECT {', '.join(f'{sql} AS {name}' for name, sql in columns.items())} FROM sides"

@@ -145,7 +145,7 @@ class _Reader:
         unit = self._currency(source) or (self._shared_currency if hinted & _MONEY and "rate" not in hinted else "")
         if "rate" in hinted and not hinted & _MONEY - {"profit"} and np.nanmax(np.abs(values)) <= 1:
             unit = "%"
-        label = hints.readable(column.name)
+        label = hints.readable(source.title)
         self.found.metrics.append(
             Metric(
                 sql=sql,

@@ -122,9 +122,10 @@ def _duration(start: Date, end: Date, notes: Notebook) -> Metric | None:
     unit, per_day = ("hours", 24) if end.has_time and np.median(known) < 3 else ("days", 1)
     elapsed = f"(epoch({end.sql}) - epoch({start.sql})) / {86400 // per_day}"
     is_open = len(known) < 0.98 * len(days)
+    first, last = (date.label.removesuffix(" at").removesuffix(" on") for date in (start, end))
     return Metric(
         sql=f"CASE WHEN {end.sql} >= {start.sql} THEN {elapsed} END",
-        label=notes.say(f"label.{unit}", start=start.label, end=end.label),
+        label=notes.say(f"label.{unit}", start=first, end=last),
         headers=start.headers + end.headers,
         hints=frozenset({"duration", *["censored"] * is_open}),
         weight=0.75 * len(known) / len(days),

@@ -12,6 +12,8 @@ from factbound.survey.screening import Bools, Codes, Floats, ranks, spread
 
 Kind = Literal["count", "amount", "level", "flag", "ratio"]
 
+BUSINESS_WEIGHT = 0.6
+"""A metric of this weight is known to be one that a business manages."""
 _LEAST_CHANGE = 0.1
 _LEAST_SPREADS = 0.3
 
@@ -33,6 +35,13 @@ class Field:
     hints: frozenset[str] = frozenset()
     weight: float = 0.5
     """How much it matters to the business, from 0 to about 1."""
+    spelling: str = ""
+    """The label before it was reworded for the reader."""
+
+    @property
+    def key(self) -> str:
+        """What the ids of its facts are made from."""
+        return self.spelling or self.label
 
 
 @dataclass(eq=False, kw_only=True)

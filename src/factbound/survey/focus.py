@@ -10,6 +10,7 @@ from factbound.survey.company import Company
 from factbound.survey.derived import with_derived
 from factbound.survey.fields import Date, Field, Group, Metric
 from factbound.survey.frames import Frame
+from factbound.survey.naming import reword
 from factbound.survey.notebook import Notebook
 from factbound.survey.redundancy import distinct_groups, distinct_metrics
 
@@ -47,6 +48,8 @@ def decide(columns: Columns, frame: Frame, request: str, notes: Notebook) -> Foc
     groups = sorted(columns.groups, key=lambda group: -group.weight)[: 3 * _MAX_GROUPS]
     groups = distinct_groups(groups, metrics, date)[:_MAX_GROUPS]
     measure = company.measure or (None if company.counts_rows else _main(metrics))
+    parts = [part for metric in metrics for part in metric.parts or ()]
+    reword(list(dict.fromkeys([*metrics, *parts, *groups, *columns.keys, *columns.dates])), notes.lang)
     return Focus(metrics, measure, date, groups, company.fiscal_year_start)
 
 

@@ -1,6 +1,5 @@
 """The tables worth surveying, each joined to the tables that it looks up, with a sample of its rows."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,6 +17,9 @@ _SAMPLE_ROWS = 20_000
 _SAMPLE_CELLS = 300_000
 _MIN_ROWS_OF_A_SECOND_FRAME = 30
 _MIN_MATCHED = 0.8
+_HASHED_COLUMNS = 40
+_PRIME = 100_000_007
+_QUANTITIES = {"revenue", "money", "profit", "cost", "budget", "quantity", "tally", "price", "level"}
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,14 @@ class Source:
         return (self.column.name,)
 
     @property
+    def title(self) -> str:
+        """A wide table's figures have no header of their own, and its name may say what they are."""
+        telling = (word for word in hints.words(self.table.long_form_of or "") if hints.of_header(word) & _QUANTITIES)
+        return (self.column.name == "value" and " ".join(telling)) or self.column.name
+
+    @property
     def hints(self) -> frozenset[str]:
-        return hints.of_header(self.column.name)
+        return hints.of_header(self.title)
 
 
 @dataclass(frozen=True)
@@ -61,14 +69,22 @@ class Frame:
 def frames(dataset: Dataset, request: str, main: str = "") -> Iterator[Frame]:
     """The main table first. One that only lends its labels to another is not surveyed on its own."""
     stacks: dict[tuple[tuple[str, str], ...], list[Table]] = {}
-    for table in dataset.profile.tables:
+    tables = one_form_of_each(dataset, main)
+    for table in tables:
         shape = tuple((column.name, column.type.replace("integer", "number")) for column in table.columns)
         continues = len(shape) > 2 and any(column.type.startswith("date") for column in table.columns)
         stacks.setdefault(shape if continues else ((table.name, ""),), []).append(table)
     ranked = sorted(_unstacked(list(stacks.values())), key=lambda stack: _priority(stack, request, main), reverse=True)
     wanted = [ranked[0], *(stack for stack in ranked[1:] if stack[0].rows >= _MIN_ROWS_OF_A_SECOND_FRAME)]
     for stack in wanted[:MAX_FRAMES]:
-        yield _frame(dataset, stack, _joins(dataset, stack[0]), request)
+        yield _frame(dataset, stack, _joins(dataset, tables, stack[0]), request)
+
+
+def one_form_of_each(dataset: Dataset, main: str) -> list[Table]:
+    """A table with periods across its columns is read in its long form, unless the company names the wide one."""
+    tables = dataset.profile.tables
+    twins = {table.name if table.long_form_of == main else table.long_form_of for table in tables}
+    return [table for table in tables if table.name not in twins]
 
 
 def _unstacked(stacks: list[list[Table]]) -> Iterator[list[Table]]:
@@ -87,11 +103,11 @@ def _priority(stack: list[Table], request: str, main: str) -> tuple[bool, bool, 
     return named, any(table.name == main for table in stack), size * (5 if found & {"revenue", "money"} else 1)
 
 
-def _joins(dataset: Dataset, main: Table) -> list[Join]:
+def _joins(dataset: Dataset, tables: list[Table], main: Table) -> list[Join]:
     joins: list[Join] = []
     reached, checks = [main], 0
     for parent in reached:
-        for join in _possible_joins(dataset, parent):
+        for join in _possible_joins(tables, parent):
             if all(join.table is not t for t in reached) and checks < _MAX_KEY_CHECKS and len(joins) < _MAX_JOINS:
                 checks += 1
                 if _is_confirmed(dataset, join):
@@ -100,9 +116,9 @@ def _joins(dataset: Dataset, main: Table) -> list[Join]:
     return joins
 
 
-def _possible_joins(dataset: Dataset, parent: Table) -> Iterator[Join]:
+def _possible_joins(tables: list[Table], parent: Table) -> Iterator[Join]:
     references = {_plain(column.name): column for column in parent.columns if column.type in ("text", "integer")}
-    for table in dataset.profile.tables:
+    for table in tables:
         for key in table.columns[:_MAX_COLUMNS] if table is not parent else ():
             if key.distinct < 0.8 * table.rows or key.nulls:
                 continue
@@ -177,11 +193,30 @@ def sampled_values(dataset: Dataset, frame: Frame, sql: str) -> list[float | Non
 
 
 def _sample(dataset: Dataset, source: str, columns: list[Source], rows: int, picks: list[str]) -> list[tuple[Any, ...]]:
-    """Chosen and ordered by content, so that it is the same on every run."""
+    """Chosen and ordered by content, so that it is the same on every run and every engine."""
     size = min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))
-    content = f"hash(hash({', '.join(column.sql for column in columns)}))"
-    where = f"WHERE {content} % {math.ceil(rows / size)} = 0" if rows > size else ""
+    content = _fingerprint(columns)
+    where = f"WHERE {content} < '{16**8 * size // rows:08x}'" if rows > size else ""
     select = f"SELECT {', '.join(picks)} FROM {source}"
     found = dataset.query(f"{select} {where} ORDER BY {content}", 2 * size).rows
     # A large table of few different rows may leave that choice nearly empty.
     return found if len(found) >= min(rows, size / 4) else dataset.query(f"{select} ORDER BY {content}", size).rows
+
+
+def _fingerprint(columns: list[Source]) -> str:
+    """Pseudonyms are left out, since they differ from run to run. Numbers are folded into one, for speed."""
+    usable = [source for source in columns if not source.column.personal][:_HASHED_COLUMNS]
+    texts = [source.sql for source in usable if source.column.type in ("text", "boolean")]
+    terms = (
+        f"({_whole(source)} % {_PRIME}) * {pow(7919, place, _PRIME)}"
+        for place, source in enumerate(usable, 2)
+        if source.sql not in texts
+    )
+    return f"md5(concat_ws('|', {', '.join([' + '.join(terms) or '0', *texts])}))"
+
+
+def _whole(source: Source) -> str:
+    """Engines write times and fractions differently, and whole numbers alike."""
+    if source.column.type.startswith("date"):
+        return f"CAST(floor(coalesce(epoch({source.sql}), 0)) AS BIGINT)"
+    return f"CAST(floor(least(greatest(CAST({source.sql} AS DOUBLE), -1e14), 1e14) * 1024) AS BIGINT)"

@@ -20,8 +20,10 @@ def readable(header: str, *, lower: bool = True) -> str:
 
 
 def without_code_word(header: str) -> str:
-    """What an id stands for: a customer, for customer_id."""
-    return re.sub(r"(?i)(?:\s|(?<=[가-힣]))(ids?|key|no|number|번호|코드)$", "", readable(header))
+    """What an id or a name stands for: a customer, for customer_id."""
+    name = re.sub(r"(?i)(?:\s|(?<=[가-힣]))(ids?|key|no|number|번호|코드)$", "", readable(header))
+    owner = name.removesuffix(" name")
+    return owner if of_header(owner) & {"entity", "segment", "category"} else name
 
 
 def without_date_word(header: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from factbound.reports import values
 from factbound.survey import significance
 from factbound.survey.comparison import Comparison
 from factbound.survey.cycles import CYCLES, turns
@@ -26,6 +27,7 @@ class Line:
 
     source: str
     facts: tuple[str, ...] = ()
+    qualifies_title: bool = False
 
 
 def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
@@ -47,13 +49,13 @@ def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
         if checks:
             words = study.words(measure=study.level_label(metric))
             holds = " and ".join(f"{p} > {_UNREMARKABLE}" for _, p in checks)
-            listed = ", ".join(text for text, _ in checks)
+            listed = values.join([text for text, _ in checks], study.notes.lang)
             yield Line(study.notes.say("flat.groups", holds=holds, listed=listed, **words), tuple(p for _, p in checks))
 
 
 def _check(study: Study, metric: Metric, group: Group) -> tuple[str, str] | None:
     notes = study.notes
-    stem = notes.new_id("flat", metric.label, group.label)
+    stem = notes.new_id("flat", metric.key, group.key)
     test = groups.record_test(study, metric, group, Comparison(groups.comparisons(study, metric)[group].found), stem)
     about = notes.say("about.flat", measure=study.level_label(metric), column=group.label)
     p = notes.record(stem, about, significance.p_variance(test.id), {"value": "p"})
@@ -78,14 +80,14 @@ def unanswerable(study: Study, chosen: list[Chosen], left_out: list[str]) -> Ite
         "no_measure": not study.focus.metrics,
         "no_date": not timeline,
         "short": bool(timeline and timeline.step != "year" and not turns(CYCLES[-1], timeline) >= 1.9),
-        "no_entity": sells and not has_entity,
+        "no_entity": sells and not has_entity and not study.is_scheduled,
         "no_cost": sells and not hinted & {"cost", "profit"},
         "wide": len(study.frame.columns) > _WIDE,
         "cause": any(item.finding.p for item in chosen),
     }
     yield from (Line(notes.say(f"limit.{key}")) for key, applies in lacking.items() if applies)
     if left_out:
-        yield Line(notes.say("limit.tables", tables=", ".join(map(notes.name, left_out[:_MAX_NAMED]))))
+        yield Line(notes.say("limit.tables", tables=notes.listed(left_out[:_MAX_NAMED])))
 
 
 def _inseparable(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
@@ -100,10 +102,8 @@ def _inseparable(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
             kinds = f"SELECT DISTINCT {fine.sql} AS name, concat_ws('|', {columns}) AS kind FROM {study.frame.source}"
             formula = f"SELECT count(DISTINCT name) AS n, count(name) AS combinations FROM ({kinds}) AS kinds"
             fact = notes.working(
-                notes.new_id("nested", fine.label), notes.say("about.nested", column=fine.label), formula
+                notes.new_id("nested", fine.key), notes.say("about.nested", column=fine.label), formula
             )
-            others_named = ", ".join(notes.name(group.label) for group in coarse)
-            yield Line(
-                notes.say("limit.nested", f=fact.id, others=others_named, **study.words(column=fine.label)), (fact.id,)
-            )
+            words = study.words(column=fine.label) | {"others": notes.listed(group.label for group in coarse)}
+            yield Line(notes.say("limit.nested", f=fact.id, **words), (fact.id,), fine is chosen[0].lead.group)
             return

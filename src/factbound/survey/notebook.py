@@ -7,6 +7,7 @@ from string import Template
 from factbound.catalogue import entries
 from factbound.ledger import Fact, Ledger, Spec
 from factbound.ledger.facts import Importance
+from factbound.reports import values
 from factbound.reports.draft import escape
 
 _SLUG = 16
@@ -29,15 +30,18 @@ class Notebook:
         section, name = key.split(".")
         return name in entries(self.lang, "survey_words")[section]
 
-    def say(self, key: str, /, **values: object) -> str:
+    def say(self, key: str, /, **words: object) -> str:
         """The catalogue's wording. Its placeholders are written $name, since a draft has its own use for braces."""
         section, name = key.split(".")
-        return Template(entries(self.lang, "survey_words")[section][name]).substitute(values)
+        return Template(entries(self.lang, "survey_words")[section][name]).substitute(words)
 
     def name(self, text: str) -> str:
         """Any name as draft source, whatever digits or braces it holds."""
         self._names[text] = None
         return f'{{"{escape(text)}"}}'
+
+    def listed(self, texts: Iterable[str]) -> str:
+        return values.join([self.name(text) for text in texts], self.lang)
 
     def names(self, **texts: str) -> dict[str, str]:
         """For each placeholder, also its form for the start of a sentence: $measure and $Measure."""
@@ -70,7 +74,10 @@ class Notebook:
             labels={column: capitalised(label) for column, label in labels.items()},
             importance=importance,
         )
-        return self.ledger.record(spec)
+        fact = self.ledger.record(spec)
+        usual = {name: self.say(f"column.{name}") for name in fact.columns if self.has(f"column.{name}")}
+        self.ledger.mark({fact.id: {"labels": usual | fact.labels}})
+        return self.ledger.facts[fact.id]
 
     def working(self, fact_id: str, about: str, formula: str) -> Fact:
         return self.record(fact_id, about, formula, importance="low")

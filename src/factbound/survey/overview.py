@@ -10,7 +10,6 @@ from factbound.survey.study import Study
 
 _MAX_METRICS = 7
 _KEY_FIGURES = 4
-_STATED = 3
 
 
 @dataclass(frozen=True)
@@ -20,6 +19,8 @@ class Overview:
     key_figures: list[str]
     warning: str
     main_figure: str
+    unchanged: str
+    """A condition that the totals are those of the data that was surveyed."""
 
 
 def overview(study: Study) -> Overview:
@@ -59,15 +60,25 @@ def overview(study: Study) -> Overview:
     ]
     sentences = [_scope(study, fact)]
     if stated:
-        sentences.append(notes.say("page.figures", figures=values.join(stated[:_STATED], notes.lang)))
-    return Overview(fact, sentences, key_figures, _partial_period(study), stated[0] if stated else "")
+        sentences.append(notes.say("page.figures", figures=values.join(stated, notes.lang)))
+    return Overview(fact, sentences, key_figures, _partial_period(study), stated[0] if stated else "", _unchanged(fact))
+
+
+def _unchanged(fact: Fact) -> str:
+    totals = [
+        (name, value) for name, value in zip(fact.columns, fact.rows[0], strict=True) if isinstance(value, int | float)
+    ]
+    return " and ".join(
+        f"abs({fact.id}.{name} - ({value:.6f})) < {1e-6 + 1e-9 * abs(value):.6f}"
+        for name, value in totals[:_KEY_FIGURES]
+    )
 
 
 def _column_names(figures: list[tuple[float, str, str, Metric]]) -> dict[str, tuple[float, str, str, Metric]]:
     columns = {"n": figures[0]}
     for figure in figures[1:]:
         _, sql, _, metric = figure
-        name = identifier(f"{'avg_' * (sql.startswith('avg') and metric.kind != 'flag')}{metric.label}".lower()[:28])
+        name = identifier(f"{'avg_' * (sql.startswith('avg') and metric.kind != 'flag')}{metric.key}".lower()[:28])
         columns[name if name not in columns else f"{name}_{len(columns)}"] = figure
     return columns
 

@@ -89,4 +89,5 @@ def _is_told(lead: Lead, told: Lead) -> bool:
     if lead.kind == "breakdown":
         return told.group is lead.group and told.kind == "concentration"
     is_same = lead.metric is told.metric and lead.group is told.group
-    return is_same and (lead.kind, told.kind) == ("difference", "departure") and told.p < lead.p
+    is_implied = told.kind == "payback" or (told.kind == "departure" and told.p < lead.p)
+    return is_same and lead.kind == "difference" and is_implied

@@ -9,7 +9,7 @@ from factbound.ledger import Fact
 from factbound.survey.fields import Group, Metric, sql_value
 from factbound.survey.screening import Bools, Floats, centred, means
 from factbound.survey.study import Study
-from factbound.survey.timeline import MONTHS, Grain, Timeline, floor, interval, truncated
+from factbound.survey.timeline import DAYS, MONTHS, Grain, Timeline, floor, interval, truncated
 
 
 @dataclass(frozen=True)
@@ -147,6 +147,16 @@ def _noise(score: str) -> str:
     return f"var_pop({score}) * count({score})"
 
 
+def _is_time_since(metric: Metric, timeline: Timeline) -> bool:
+    """A duration that is still running cannot exceed the time left in the data, so it falls by construction."""
+    keep = metric.known & ~np.isnan(timeline.date.days)
+    if metric.kind != "level" or not keep.any():
+        return False
+    spare = ((timeline.stop - timeline.date.days[keep]) / days - metric.values[keep] for days in DAYS.values())
+    is_long = metric.values[keep] > 3
+    return any(np.mean(left > -1) > 0.99 and np.mean(is_long & (left < 1)) > 0.02 for left in spare)
+
+
 def followed(study: Study) -> list[Metric]:
     """The metrics whose course over time means something."""
     assert study.timeline
@@ -155,6 +165,8 @@ def followed(study: Study) -> list[Metric]:
         metric
         for metric in study.focus.metrics
         # Recent rows have had less time to end, and whoever joined earlier has served longer.
-        if not ("censored" in metric.hints and metric.kind == "flag") and not (by_joining and "tenure" in metric.hints)
+        if not ("censored" in metric.hints and metric.kind == "flag")
+        and not (by_joining and "tenure" in metric.hints)
+        and not _is_time_since(metric, study.timeline)
     ]
     return [study.count] * (not study.timeline.is_regular) + metrics

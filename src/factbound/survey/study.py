@@ -38,6 +38,9 @@ class Finding:
     direction: float = 0
     remarks: list[str] = field(default_factory=list)
     """Further sentences, as draft source."""
+    context: list[str] = field(default_factory=list)
+    """Sentences without which it would mislead, so they follow it to page one."""
+    is_actionable: bool = True
 
     @property
     def evidence(self) -> list[Fact]:
@@ -94,6 +97,10 @@ class Study:
         return next(found, (self.notes.say("label.row"), self.notes.say("label.rows")))
 
     @property
+    def has_named_rows(self) -> bool:
+        return self.nouns[0] != self.notes.say("label.row")
+
+    @property
     def is_scheduled(self) -> bool:
         return bool(self.timeline and self.timeline.is_regular)
 
@@ -101,7 +108,7 @@ class Study:
     def count(self) -> Metric:
         label = self.notes.say("label.count", rows=self.nouns[1])
         main = self.focus.measure
-        is_business = not main or main.kind != "level" or self.nouns[0] != self.notes.say("label.row")
+        is_business = not main or main.kind != "level" or self.has_named_rows
         return Metric(
             sql="1",
             label=label,
@@ -147,7 +154,7 @@ class Study:
         codes = reduce(crossed, (group.codes for group in groups))
         if levels(codes) > 1.2 * self.timeline.counts.max():
             return None
-        label = self.notes.say("label.combination")
+        label = groups[0].label if len(groups) == 1 else self.notes.say("label.combination")
         sql = f"concat_ws('|', {', '.join(group.sql for group in groups)})"
         return Group(sql=sql, label=label, headers=(), codes=codes, names=[])
 
@@ -169,18 +176,18 @@ class Study:
         return p * penalty < ALPHA or (self.frame.sampled < self.frame.rows / 1.5 and p < _SAMPLE_P)
 
     def p_value(self, stem: str, p: str, penalty: float) -> Fact:
-        about = self.notes.say("about.p", fact=stem)
+        about = self.notes.say("about.p")
         return self.notes.record(f"{stem}_p", about, f"min(1.0, {rounded(penalty)} * {p})", {"value": "p"})
 
-    def test(self, stem: str, formula: str) -> Fact:
-        return self.notes.working(f"{stem}_test", self.notes.say("about.test", fact=stem), formula)
+    def test(self, stem: str, formula: str, *tested: str) -> Fact:
+        return self.notes.working(f"{stem}_test", self.notes.say("about.test", what=", ".join(tested)), formula)
 
     def level_label(self, metric: Metric) -> str:
         if metric.kind == "ratio" and "price" in metric.hints:
             return self.notes.say("label.average", measure=metric.label)
         if metric.kind not in ("amount", "level") or hints.is_average(metric.label):
             return metric.label
-        is_per_row = metric.kind == "amount" and self.nouns[0] != self.notes.say("label.row")
+        is_per_row = metric.kind == "amount" and self.has_named_rows
         return self.notes.say(
             "label.per_row" if is_per_row else "label.average", measure=metric.label, row=self.nouns[0]
         )
@@ -190,7 +197,13 @@ class Study:
         return metric.label if is_plain else self.notes.say("label.total", measure=metric.label)
 
     def words(self, **names: str) -> dict[str, str]:
-        return self.notes.names(row=self.nouns[0], rows=self.nouns[1], **names)
+        counter = self.notes.say("label.people" if hints.value_is("person", self.nouns[0]) else "label.things")
+        return self.notes.names(row=self.nouns[0], rows=self.nouns[1], **names) | {"counter": counter}
+
+    def counted(self, metric: Metric) -> dict[str, str]:
+        """What follows a figure that counts rows: $unit where the label names them, and $noun where it does not."""
+        words = {"unit": self.words()["counter"], "noun": self.notes.say("label.counted", **self.words())}
+        return words if metric.kind == "count" else dict.fromkeys(words, "")
 
     def member(self, group: Group, address: str) -> dict[str, str]:
         """How to speak of a cited value. One such as "Yes" or "3" means nothing without its column."""
@@ -198,7 +211,7 @@ class Study:
             isinstance(n, str) and len(n.encode()) > 2 and n[0].isalpha() and not n[0].islower() for n in group.names
         )
         words = {"column": self.notes.name(group.label), "name": f"{{{address}}}"}
-        form = "named" if speaks and len(group.names) > 2 else "coded"
+        form = "named" if speaks else "coded"
         return {key: self.notes.say(f"{form}.{key}", **words) for key in ("who", "whom")}
 
 

@@ -16,6 +16,8 @@ from factbound.survey.study import Finding, Lead, Study
 
 _ON_PAGE_ONE = 5
 _ACTIONS = 3
+_SELF_EVIDENT = ("dominant", "concentrated")
+"""Nobody asks whether these are chance."""
 
 
 class Writer:
@@ -32,7 +34,7 @@ class Writer:
         except FormulaError:
             return None
         if lead.echoes:
-            others = ", ".join(self._notes.name(metric.label) for metric in lead.echoes)
+            others = self._notes.listed(metric.label for metric in lead.echoes)
             finding.remarks.append(self._notes.say("remark.echoes", others=others))
         if finding.chart and not self._passes(self._chart(finding)):
             finding.chart = ""
@@ -63,13 +65,18 @@ class Writer:
         """On other data the claim may be false, and then the other words stand."""
         return f"{{if {finding.holds}: {text}|{otherwise}}}"
 
-    def headline(self, finding: Finding) -> str:
+    def headline(self, finding: Finding, part: str = "headline") -> str:
         otherwise = self._notes.say("page.lapsed_headline", topic=self._say(finding, "caption"))
-        return self._guarded(finding, self._say(finding, "headline"), otherwise)
+        return self._guarded(finding, self._say(finding, part), otherwise)
+
+    def _title(self, finding: Finding) -> str:
+        """The claim in brief, since its figures follow at once and its section has the headline."""
+        title = self.headline(finding, "title")
+        return title if self._passes(f"## {title}") else self.headline(finding)
 
     def _body(self, finding: Finding, *, in_full: bool = True) -> str:
-        sentences = [self._say(finding, "body"), *(finding.remarks if in_full else ())]
-        if finding.p and in_full:
+        sentences = [self._say(finding, "body"), *finding.context, *(finding.remarks if in_full else ())]
+        if finding.p and in_full and finding.wording not in _SELF_EVIDENT:
             key = "remark.tested" if "tested" in finding.words else "remark.p"
             sentences.append(self._notes.say(key, p=finding.p.id, **finding.words))
         return self._guarded(finding, " ".join(sentences), self._notes.say("page.lapsed"))
@@ -78,13 +85,15 @@ class Writer:
         return f"@chart {finding.chart} | {self._say(finding, 'caption')}" if finding.chart else ""
 
     def _action(self, finding: Finding) -> str:
-        if not self._notes.has(f"{finding.wording}.action"):
+        if not finding.is_actionable or not self._notes.has(f"{finding.wording}.action"):
             return ""
         otherwise = self._notes.say("page.lapsed_action", topic=self._say(finding, "caption"))
         return f"@action {self._guarded(finding, self._say(finding, 'action'), otherwise)}"
 
     def draft(self, study: Study, chosen: list[Chosen], flat: list[Line], limits: list[Line]) -> str:
         lines = self._page_one(study, chosen)
+        lines += self._sound(f"@note {line.source}" for line in limits if line.qualifies_title)
+        limits = [line for line in limits if not line.qualifies_title]
         for item in chosen:
             lines += [f"## {self.headline(item.finding)}", self._body(item.finding), self._chart(item.finding)]
         for section, listed in (("flat", flat), ("limit", limits)):
@@ -104,24 +113,26 @@ class Writer:
         has_story = bool(chosen) and chosen[0].is_a_story
         findings = [item.finding for item in chosen]
         if has_story:
-            title, opening = self.headline(findings[0]), [self._body(findings[0], in_full=False), *overview.sentences]
+            title, opening = self._title(findings[0]), [self._body(findings[0], in_full=False), *overview.sentences]
         else:
             is_quiet = not any(finding.p for finding in findings) and study.frame.rows >= 30 and study.focus.metrics
             topic = study.words(table=hints.readable(study.frame.table.name))
             title = notes.say(
                 "page.figure_title" if overview.main_figure else "page.title", figure=overview.main_figure, **topic
             )
-            opening = [*overview.sentences, *[notes.say("page.quiet")] * bool(is_quiet)]
+            opening = [*overview.sentences, *[notes.say("page.quiet", unchanged=overview.unchanged)] * bool(is_quiet)]
         others = [f"- {self.headline(finding)}" for finding in findings[has_story:_ON_PAGE_ONE]]
-        actions = {item.lead.kind: self._action(item.finding) for item in reversed(chosen)}
-        in_order = [action for item in chosen if (action := actions.pop(item.lead.kind, ""))]
+        actions: dict[str, str] = {}
+        for item in chosen:
+            if action := self._action(item.finding):
+                actions.setdefault(item.lead.kind, action)
         request = self._brief.request and notes.say("page.not_interpreted", request=notes.name(self._brief.request))
         lines = [
             " ".join(self._sound(opening)),
             "\n".join(self._sound(overview.key_figures)),
             f"### {notes.say('page.also' if has_story else 'page.findings')}" if others else "",
             "\n".join(others),
-            "\n".join(in_order[:_ACTIONS]),
+            "\n".join(list(actions.values())[:_ACTIONS]),
             *self._sound([overview.warning and f"@warning {overview.warning}", request and f"@note {request}"]),
         ]
         return [f"# {title}", *lines]

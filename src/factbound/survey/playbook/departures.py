@@ -113,7 +113,7 @@ def _moved_itself(series: Series, change: Change) -> bool:
 
 def _confirm(series: Series, change: Change, group: Group, place: int, penalty: float) -> Finding:
     study, name = series.study, group.names[place]
-    stem = study.notes.new_id(series.metric.label, group.label, change.kind)
+    stem = study.notes.new_id(series.metric.key, group.key, change.kind)
     finding = changes.confirmed(series, change, stem, penalty, name)
     wording = f"departure_{change.kind}" if series.member else f"share_{change.kind}"
     words = finding.words | study.words(column=group.label) | study.member(group, f"{stem}.name")

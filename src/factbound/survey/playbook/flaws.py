@@ -27,7 +27,7 @@ def leads(study: Study) -> Iterator[Lead]:
 
 def _counted(study: Study, wording: str, field: Field, condition: str, **names: str) -> Finding:
     notes = study.notes
-    stem = notes.new_id(wording, field.label)
+    stem = notes.new_id(wording, field.key)
     rows = f"sum(CASE WHEN {condition} THEN 1 ELSE 0 END)"
     formula = f"SELECT {rows} AS n, {rows} / count(*) AS share FROM {study.frame.source}"
     fact = notes.record(stem, notes.say(f"about.{wording}", column=field.label, **names), formula, {"share": "%"})
@@ -55,7 +55,9 @@ def _values(study: Study) -> Iterator[Lead]:
             )
             if outside:
                 confirm = partial(_outliers, study, metric, " OR ".join(f"{metric.sql} {side}" for side in outside))
-                yield Lead("outliers", [metric], 0.25 + 0.35 * metric.weight, confirm, metric, story="outliers", sign=1)
+                is_mild = metric is not study.focus.measure and max(high, -low) < 2 * abs(fences[1])
+                importance = (0.25 + 0.35 * metric.weight) * (0.5 if is_mild else 1)
+                yield Lead("outliers", [metric], importance, confirm, metric, story="outliers", sign=1)
 
 
 def _is_never_negative(metric: Metric) -> bool:
@@ -87,7 +89,7 @@ def _fences(metric: Metric, rows: int) -> tuple[float, float] | None:
 
 def _outliers(study: Study, metric: Metric, condition: str) -> Finding:
     notes, value = study.notes, metric.sql
-    stem = notes.new_id("outliers", metric.label)
+    stem = notes.new_id("outliers", metric.key)
     odd, usual = f"CASE WHEN {condition} THEN {value} END", f"CASE WHEN NOT ({condition}) THEN {value} END"
     formula = f"""SELECT count({odd}) AS n,
   CASE WHEN max({odd}) > max({usual}) THEN max({odd}) ELSE min({odd}) END AS extreme,

@@ -8,7 +8,7 @@ import numpy as np
 from factbound.ledger import Fact
 from factbound.survey import significance
 from factbound.survey.comparison import Comparison, compare
-from factbound.survey.fields import Group, Metric, sql_value
+from factbound.survey.fields import BUSINESS_WEIGHT, Group, Metric, sql_value
 from factbound.survey.notebook import cell
 from factbound.survey.redundancy import is_defined_by
 from factbound.survey.screening import added_by, coded, contrast, correlation, determines, levels, p_of
@@ -20,6 +20,9 @@ _ROWS_IN_A_STRATUM = 4
 _MIN_ROWS = 12
 _COMPARABLE = 10
 _CLOSELY_RELATED = 0.8
+_STRUCTURAL = 0.5
+_CATALOGUE = 20
+"""More products or sizes than this are a price list."""
 
 
 def leads(study: Study) -> Iterator[Lead]:
@@ -49,7 +52,7 @@ def _is_reversed(study: Study, metric: Metric, group: Group, comparison: Compari
 
 
 def _importance(study: Study, metric: Metric, group: Group, comparison: Comparison) -> float:
-    """That products differ in price is no news. An outcome that is several times as common in one group is."""
+    """An outcome that is several times as common in one group is news."""
     found, main = comparison.found, study.focus.measure
     explains_main = main and main.kind == "flag" and main.headers == group.headers
     weight = main.weight * 0.8 if main and explains_main else metric.weight * group.weight
@@ -57,8 +60,22 @@ def _importance(study: Study, metric: Metric, group: Group, comparison: Comparis
     if metric.kind == "flag":
         own = np.nanmean(metric.values[group.codes == found.code])
         return float(importance * (1.35 if own > 2 * np.nanmean(metric.values) else 1.1))
-    is_priced = metric.hints & {"revenue", "money", "price", "cost"} and "product" in group.hints
-    return float(importance * (0.45 if is_priced and (comparison.unit or found.explained > 0.15) else 1))
+    if not _goes_without_saying(study, metric, group, comparison):
+        return float(importance)
+    # Where each group has a row in each period, the breakdown of the total says the same.
+    return 0 if study.is_scheduled and metric is study.amount else float(0.45 * importance)
+
+
+def _is_priced(metric: Metric, group: Group) -> bool:
+    return bool(metric.hints & {"revenue", "money", "price", "cost"}) and "product" in group.hints
+
+
+def _goes_without_saying(study: Study, metric: Metric, group: Group, comparison: Comparison) -> bool:
+    """Products differ in price, and the cities or firms that report each period differ in size."""
+    if _is_priced(metric, group):
+        return bool(comparison.unit) or comparison.found.explained > 0.15
+    is_size = metric.kind == "amount" or metric.weight < BUSINESS_WEIGHT or "price" in metric.hints
+    return study.is_scheduled and is_size and comparison.found.explained > _STRUCTURAL
 
 
 def comparisons(study: Study, metric: Metric) -> dict[Group, Comparison]:
@@ -85,8 +102,11 @@ def comparisons(study: Study, metric: Metric) -> dict[Group, Comparison]:
 def _is_pointless(study: Study, metric: Metric, group: Group) -> bool:
     """An outcome is explained by other things, and does not explain a lesser one."""
     own = (m for m in study.focus.metrics if m.kind == metric.kind == "flag" and m.headers == group.headers)
-    return is_defined_by(metric, group) or any(
-        study.focus.metrics.index(m) < study.focus.metrics.index(metric) for m in own
+    is_price_list = _is_priced(metric, group) and len(group.names) > _CATALOGUE
+    return (
+        is_price_list
+        or is_defined_by(metric, group)
+        or any(study.focus.metrics.index(m) < study.focus.metrics.index(metric) for m in own)
     )
 
 
@@ -118,7 +138,7 @@ def _units(study: Study, metric: Metric, group: Group) -> list[Group]:
 def record_test(study: Study, metric: Metric, group: Group, comparison: Comparison, stem: str) -> Fact:
     rows = f"{study.frame.source} WHERE {metric.sql} IS NOT NULL AND {group.sql} IS NOT NULL"
     observations = comparison.observations(group.sql, study.scores(metric)[0], rows)
-    return study.test(stem, significance.contrast(observations, _spoken_of_first(group)))
+    return study.test(stem, significance.contrast(observations, _spoken_of_first(group)), metric.label, group.label)
 
 
 def _spoken_of_first(group: Group) -> str:
@@ -132,7 +152,7 @@ def _spoken_of_first(group: Group) -> str:
 
 def _confirm(study: Study, metric: Metric, group: Group, comparison: Comparison, penalty: float) -> Finding | None:
     notes, label = study.notes, study.level_label(metric)
-    stem = notes.new_id(metric.label, "by", group.label)
+    stem = notes.new_id(metric.key, "by", group.key)
     test = record_test(study, metric, group, comparison, stem)
     rates = metric.kind == "flag" and not comparison.unit
     p = study.p_value(stem, significance.p_contrast(test.id, len(group.names), rates=rates), penalty)
@@ -153,16 +173,22 @@ FROM levels ORDER BY {"name" if "numbered" in group.hints else "value DESC"}"""
     words |= {"f": stem, "pick": pick, "up": f"{pick}.value > {pick}.rest"}
     remarks = list(_remarks(study, group, comparison, words))
     chart = f"bar {stem}: name, value; mark pick=1"
-    return Finding("difference", words, [fact], chart, holds, p, test.rows[0][0], cell(test, "t"), remarks)
+    finding = Finding("difference", words, [fact], chart, holds, p, test.rows[0][0], cell(test, "t"), remarks)
+    matters = metric.weight >= BUSINESS_WEIGHT or (
+        metric is study.focus.measure and comparison.found.explained < _STRUCTURAL
+    )
+    finding.is_actionable = matters and not _goes_without_saying(study, metric, group, comparison)
+    return finding
 
 
 def _is_near_an_end(fact: Fact) -> bool:
-    """A group that stands out only after adjustment sits in the middle of the chart, and would puzzle its reader."""
+    """A group that stands out only after adjustment, while others lie far beyond it, would puzzle the reader."""
     rows = [row for row in fact.value if row["value"] is not None]
     rows = [row for row in rows if any(row["n"] * _COMPARABLE >= other["n"] for other in rows if other["pick"])]
     for own in (row for row in rows if row["pick"] and row["rest"] is not None):
-        beyond = sum((row["value"] - own["value"]) * (own["value"] - own["rest"]) > 0 for row in rows)
-        return bool(beyond <= max(1, len(rows) // 6))
+        gap = own["value"] - own["rest"]
+        beyond = [lead for row in rows if (lead := (row["value"] - own["value"]) * gap) > 0]
+        return len(beyond) <= max(1, len(rows) // 6) and max(beyond, default=0) <= gap**2 / 2
     return False
 
 

@@ -34,7 +34,7 @@ def _part_that_loses(metric: Metric, group: Group) -> float:
 def _confirm(study: Study, metric: Metric, group: Group) -> Finding:
     assert metric.parts
     notes, base, even = study.notes, metric.parts[1], metric.break_even
-    stem = notes.new_id("payback", group.label)
+    stem = notes.new_id("payback", group.key)
     formula = f"""SELECT {group.sql} AS name, {metric.level} AS value,
   {metric.bottom} / sum({metric.bottom}) OVER () AS share,
   sum({metric.top}) OVER () / sum({metric.bottom}) OVER () AS overall

@@ -22,6 +22,8 @@ _MIN_ROWS = 40
 _OPPOSITE = 0.1
 """Fewer but larger, or more but smaller: each by at least this much."""
 _SLACK_DAYS = 2
+_MISSED_ROWS = 8
+"""A group is absent, and not merely rare, from a period that should have held this many of its rows."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,11 @@ class Windows:
 
     def _offsets(self) -> list[int]:
         return [self.back + offset for offset in (self.lag + self.length, self.lag, self.length, 0)]
+
+    @property
+    def spoken(self) -> tuple[Grain, int]:
+        in_weeks = self.unit == "day" and self.length > 7
+        return ("week", self.length // 7) if in_weeks else (self.unit, self.length)
 
     def side(self, date: str) -> str:
         a, b, c, d = (f"(SELECT {edge} FROM {self.timeline.span.id})" for edge in self.edges())
@@ -114,7 +121,10 @@ def _confirm(
     stem = notes.new_id("period")
     totals = _totals(study, windows, stem)
     words = study.words(measure=study.total_label(amount), size=study.level_label(amount), count=study.count.label)
-    words |= {"f": stem}
+    words |= study.counted(amount) | {
+        "f": stem,
+        "stretch": notes.say(f"length.{windows.spoken[0]}", n=f"{stem}.periods"),
+    }
     finding = Finding(
         "period", words, [totals], holds=f"{stem}.before > 0 and {stem}.after > 0", direction=cell(totals, "change")
     )
@@ -130,6 +140,7 @@ def _confirm(
         finding.facts.append(moves)
         finding.chart = finding.chart or f"bar {moves.id}: name, change"
         finding.remarks.append(notes.say("remark.contributors", f=moves.id, **study.words(column=group.label)))
+        _add_turnover(finding, study, windows, group)
     if clear:
         _add_test(finding, *clear, penalty)
     if not finding.p:
@@ -140,9 +151,27 @@ def _confirm(
     return finding
 
 
+def _add_turnover(finding: Finding, study: Study, windows: Windows, group: Group) -> None:
+    """Whole groups that stop or start between the periods explain a change better than any average."""
+    notes, (before, after) = study.notes, (_on(side, "1") for side in (0, 1))
+    absent = "CASE WHEN {0} = 0 AND {1} * sum({0}) OVER () >= {2} * sum({1}) OVER () THEN 1 ELSE 0 END"
+    formula = f"""WITH counts AS (SELECT name, {before} AS rows_before, {after} AS rows_after
+  FROM ({_rows(study, windows, name=group.sql)}) AS sided WHERE side IS NOT NULL AND name IS NOT NULL GROUP BY 1)
+SELECT name, rows_before, rows_after, {absent.format("rows_after", "rows_before", _MISSED_ROWS)} AS stopped,
+  {absent.format("rows_before", "rows_after", _MISSED_ROWS)} AS started FROM counts ORDER BY 1"""
+    about = notes.say("about.turnover", rows=study.nouns[1], column=group.label)
+    fact = notes.record(
+        notes.new_id("period_groups"), about, formula, {"name": name_unit(group)}, {"name": group.label}
+    )
+    if events := [event for event in ("stopped", "started") if any(row[event] for row in fact.value)]:
+        finding.facts.append(fact)
+        words = study.words(column=group.label)
+        finding.context += [notes.say(f"remark.{event}", which=f"{fact.id}[{event}>0]", **words) for event in events]
+
+
 def _add_test(finding: Finding, series: Series, change: Change, penalty: float) -> None:
     study, stem = series.study, finding.facts[0].id
-    test = study.test(stem, change.test(series.record(f"{stem}_series")))
+    test = study.test(stem, change.test(series.record(f"{stem}_series")), series.label)
     p = study.p_value(stem, significance.p_slope(test.id), penalty)
     if p.value < significance.ALPHA:
         finding.p, finding.direction = p, change.t
@@ -169,7 +198,8 @@ def _totals(study: Study, windows: Windows, stem: str) -> Fact:
     formula = f"""WITH sums AS (SELECT {sums} FROM ({_rows(study, windows)}) AS sided)
 SELECT {a} AS before_from, CAST({b} - {day} AS DATE) AS before_to,
   {c} AS after_from, CAST({d} - {day} AS DATE) AS after_to,
-  {parts * (study.amount.kind == "amount")}t0 AS before, t1 AS after, t1 / nullif(t0, 0) - 1 AS change
+  {parts * (study.amount.kind == "amount")}t0 AS before, t1 AS after, t1 / nullif(t0, 0) - 1 AS change,
+  {windows.spoken[1]} AS periods
 FROM sums CROSS JOIN {windows.timeline.span.id}"""
     units = dict.fromkeys(("before", "after", "size_before", "size_after"), study.amount.unit)
     units |= dict.fromkeys(("change", "rows_change", "size_change"), "%")

@@ -20,6 +20,8 @@ _LEAST_WITHIN = 0.12
 _MIN_ROWS = 12
 _MAX_METRICS = 16
 _BANDS = 10
+_EXPECTED, _RESTATED = 0.45, 0.65
+_LEVERS = {"advertising", "optional", "price", "duration"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,10 @@ def leads(study: Study) -> Iterator[Lead]:
         is_reversed = (
             relation.r * r < 0 and relation.stratum not in (None, study.blocks, study.panel) and abs(r) > _LEAST
         )
-        is_kept = relation.r * r > 0 and abs(r) > _LEAST and abs(relation.r) > max(_LEAST_WITHIN, abs(r) / 3)
+        is_kept = not _is_no_news(study, x, y, max(r, relation.r, key=abs))
+        is_kept = (
+            is_kept and relation.r * r > 0 and abs(r) > _LEAST and abs(relation.r) > max(_LEAST_WITHIN, abs(r) / 3)
+        )
         if study.is_promising(relation.p, penalty) and (is_kept or (is_reversed and abs(relation.r) > _LEAST_WITHIN)):
             importance = y.weight * (0.5 + x.weight / 2) * (1.3 if is_reversed else 0.7 + 0.6 * abs(relation.r))
             importance *= 0.5 if _is_obvious(x, y) else 1
@@ -63,6 +68,13 @@ def leads(study: Study) -> Iterator[Lead]:
                 ("relation", y.label),
                 r,
             )
+
+
+def _is_no_news(study: Study, x: Metric, y: Metric, r: float) -> bool:
+    """Lesser measures that move as one are the same thing measured twice, and a ratio already relates its parts."""
+    is_a_ratio = any(metric.parts == (y, x) for metric in study.focus.metrics)
+    is_restated = abs(r) > _RESTATED and y is not study.focus.measure
+    return is_restated or (r > _EXPECTED and _is_obvious(x, y)) or (r > 0 and is_a_ratio)
 
 
 def _is_obvious(x: Metric, y: Metric) -> bool:
@@ -130,7 +142,7 @@ def _tested(study: Study, relation: _Relation, stem: str, penalty: float, wordin
         formula = significance.serial(_rows(study, relation, **columns, w="1", place=study.timeline.date.sql))
     else:
         formula = significance.correlation(_rows(study, relation, **columns))
-    test = study.test(stem, formula)
+    test = study.test(stem, formula, relation.y.label, relation.x.label)
     p = study.p_value(stem, significance.p_slope(test.id), penalty)
     words = study.words(measure=relation.y.label, other=relation.x.label, level=study.level_label(relation.y))
     words |= {"f": stem, "test": test.id, "up": f"{test.id}.t > 0"}
@@ -139,7 +151,7 @@ def _tested(study: Study, relation: _Relation, stem: str, penalty: float, wordin
 
 def _relation(study: Study, relation: _Relation, penalty: float) -> Finding:
     notes, x, y = study.notes, relation.x, relation.y
-    stem = notes.new_id(y.label, "vs", x.label)
+    stem = notes.new_id(y.key, "vs", x.key)
     finding = _tested(study, relation, stem, penalty, "relation")
     top, bottom = (part.sql for part in y.parts) if y.parts else (y.sql, "1")
     bands = min(_BANDS, max(4, study.frame.rows // 40))
@@ -158,6 +170,7 @@ def _relation(study: Study, relation: _Relation, penalty: float) -> Finding:
     about = notes.say("about.bands", measure=labels["y"], other=x.label)
     finding.facts = [notes.record(stem, about, formula, {"x": x.unit, "y": y.unit}, labels)]
     finding.chart = f"scatter {stem}: x, y"
+    finding.is_actionable = bool(x.hints & _LEVERS)
     finding.holds += f" and {stem}_test.t * ({stem}[last].y - {stem}[first].y) > 0"
     if relation.stratum:
         finding.remarks.append(notes.say("remark.within", **study.words(other=relation.stratum.label)))
@@ -169,7 +182,7 @@ def _relation(study: Study, relation: _Relation, penalty: float) -> Finding:
 def _reversal(study: Study, relation: _Relation, penalty: float) -> Finding:
     notes, group = study.notes, relation.stratum
     assert group
-    stem = notes.new_id(relation.y.label, "vs", relation.x.label)
+    stem = notes.new_id(relation.y.key, "vs", relation.x.key)
     finding = _tested(study, relation, stem, penalty, "reversal")
     formula = f"""WITH obs AS ({_rows(study, relation, name=group.sql, **_scores(study, relation))})
 SELECT name, corr(x, y) AS r, (SELECT corr(x, y) FROM obs) AS overall FROM obs GROUP BY 1

@@ -71,7 +71,7 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
     explored = source.replace(f"(SELECT stop FROM {timeline.span.id})", f"DATE '{timeline.span.value[0]['stop']}'")
     columns = "".join(f", g{place}" for place in range(len(compared)))
     query = f"SELECT epoch(first_visit) / 86400, count(*) OVER (), came_back{columns} FROM {explored}"
-    query += f" ORDER BY hash(entity) LIMIT {_SAMPLE}"
+    query += f" ORDER BY md5(CAST(entity AS VARCHAR)) LIMIT {_SAMPLE}"
     rows = study.notes.ledger.dataset.query(query, _SAMPLE).rows
     if len(rows) < _MIN_ENTITIES:
         return None
@@ -99,7 +99,7 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
 def _at_first(study: Study, group: Group, sql: str, cells: tuple[object, ...]) -> Group:
     places: dict[object, int] = {name: place for place, name in enumerate(group.names)}
     label = study.notes.say("label.at_first", column=group.label)
-    return replace(group, sql=sql, label=label, codes=np.array([places.get(value, -1) for value in cells]))
+    return replace(group, sql=sql, label=label, spelling="", codes=np.array([places.get(value, -1) for value in cells]))
 
 
 def _cohorts(firsts: Study, first_day: Date, settled: float, grain: Grain, penalty: float) -> Finding:
@@ -111,6 +111,7 @@ def _cohorts(firsts: Study, first_day: Date, settled: float, grain: Grain, penal
         significance.correlation(
             f"SELECT epoch({first_day.sql}) / 86400 AS x, {repeat.sql} AS y, 1 AS s FROM {source}"
         ),
+        repeat.label,
     )
     p = firsts.p_value(stem, significance.p_slope(test.id), penalty)
     cohort = truncated(first_day.sql, grain)

@@ -10,7 +10,7 @@ from factbound.data.sql import literal
 from factbound.survey import significance
 from factbound.survey.comparison import Comparison, compare
 from factbound.survey.cycles import CYCLES, Cycle, turns
-from factbound.survey.fields import Group, Metric
+from factbound.survey.fields import BUSINESS_WEIGHT, Group, Metric
 from factbound.survey.playbook.trends import time_fields
 from factbound.survey.screening import Floats, coded, levels
 from factbound.survey.series import Series, followed
@@ -113,13 +113,15 @@ def _has_enough_events(observed: _Observed) -> bool:
 def _confirm(observed: _Observed, comparison: Comparison, penalty: float, recurs: bool) -> Finding:
     series, cycle = observed.series, observed.cycle
     study, metric, notes = series.study, series.metric, series.study.notes
-    stem = notes.new_id(metric.label, "by", cycle.name)
+    stem, part = notes.new_id(metric.key, "by", cycle.name), notes.say(f"cycle.{cycle.name}")
     flat = "score - regr_slope(score, epoch(moment)) OVER () * (epoch(moment) - min(epoch(moment)) OVER ())"
     rows = f"({observed.rows()}) AS moments WHERE moment IS NOT NULL"
-    test = study.test(stem, significance.contrast(comparison.observations(cycle.sql("moment"), flat, rows)))
+    test = study.test(
+        stem, significance.contrast(comparison.observations(cycle.sql("moment"), flat, rows)), metric.label, part
+    )
     p = study.p_value(stem, significance.p_contrast(test.id, len(cycle.names("en")), rates=False), penalty)
     names = " ".join(f"WHEN {place} THEN {literal(name)}" for place, name in enumerate(cycle.names(notes.lang)))
-    label, part = series.label if observed.is_count else study.level_label(metric), notes.say(f"cycle.{cycle.name}")
+    label = series.label if observed.is_count else study.level_label(metric)
     formula = f"""WITH parts AS (SELECT {cycle.sql("moment")} AS place, sum(top) / nullif(sum(bottom), 0) AS value
   FROM {rows} GROUP BY 1)
 SELECT CASE place {names} END AS name, value FROM parts ORDER BY place"""
@@ -127,14 +129,13 @@ SELECT CASE place {names} END AS name, value FROM parts ORDER BY place"""
     fact = notes.record(stem, about, formula, {"value": metric.unit}, {"name": part, "value": label})
     high, low = f"{stem}[max value, first]", f"{stem}[min value, first]"
     holds = f"{p.id} < {significance.ALPHA} and {_matters(metric, high, low)}"
-    words = study.words(measure=label, column=part) | {"high": high, "low": low}
+    words = study.words(measure=label, column=part) | study.counted(metric) | {"high": high, "low": low}
     words |= {
         f"at_{end}": notes.say(f"cycle.at_{cycle.name}", name=f"{{{words[end]}.name}}") for end in ("high", "low")
     }
     remarks = [] if recurs else [notes.say("remark.one_year")]
-    return Finding(
-        "season", words, [fact], f"column {stem}: name, value; mark max value", holds, p, direction=1, remarks=remarks
-    )
+    chart, is_actionable = f"column {stem}: name, value; mark max value", metric.weight >= BUSINESS_WEIGHT
+    return Finding("season", words, [fact], chart, holds, p, direction=1, remarks=remarks, is_actionable=is_actionable)
 
 
 def _matters(metric: Metric, high: str, low: str) -> str:

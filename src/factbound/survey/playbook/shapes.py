@@ -43,17 +43,17 @@ def _course(series: Series) -> Finding:
     units = {"period": grain if grain in MONTHS else "", "value": metric.unit}
     about = notes.say("about.course", measure=label, column=period)
     fact = notes.record(stem, about, formula, units, {"period": period, "value": label})
-    words = study.words(measure=label, period=period) | {"f": stem}
+    words = study.words(measure=label, period=period) | study.counted(metric) | {"f": stem}
     words |= {
         f"at_{end}": notes.say(f"at.{grain}", date=f"{{{stem}[{row}].period}}")
-        for end, row in (("high", "max value, last"), ("low", "min value, last"), ("last", "last"))
+        for end, row in (("high", "max value, last"), ("low", "min value, last"), ("first", "first"), ("last", "last"))
     }
     return Finding("course", words, [fact], f"line {stem}: period, value", f"max({stem}.value) > min({stem}.value)")
 
 
 def _distribution(study: Study, metric: Metric) -> Finding:
     notes, value, source = study.notes, metric.sql, study.frame.source
-    stem = notes.new_id(metric.label, "spread")
+    stem = notes.new_id(metric.key, "spread")
     quantiles = ", ".join(
         f"quantile_cont({value}, {part}) AS {name}" for name, part in (("low", 0.25), ("median", 0.5), ("high", 0.75))
     )
@@ -71,7 +71,8 @@ def _distribution(study: Study, metric: Metric) -> Finding:
     bands = notes.record(
         f"{stem}_bands", about, formula, {"band": metric.unit}, {"band": metric.label, "n": study.count.label}, "low"
     )
-    words = study.words(measure=metric.label) | {"f": stem}
+    label = study.level_label(metric) if metric.kind == "amount" and study.has_named_rows else metric.label
+    words = study.words(measure=label) | {"f": stem}
     return Finding(
         "distribution", words, [fact, bands], f"histogram {bands.id}: band, n", f"{stem}.maximum > {stem}.minimum"
     )

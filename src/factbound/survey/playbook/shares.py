@@ -5,7 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from factbound.survey import hints
 from factbound.survey.fields import Group, Metric
+from factbound.survey.naming import plural
 from factbound.survey.screening import Floats, levels
 from factbound.survey.significance import ALPHA
 from factbound.survey.study import Finding, Lead, Study, name_unit
@@ -24,7 +26,11 @@ def leads(study: Study) -> Iterator[Lead]:
     if amount.kind == "count" and study.is_scheduled:
         return
     outcomes = {metric.headers for metric in study.focus.metrics if metric.kind == "flag"}
-    groups = [g for g in study.focus.groups if g.headers not in outcomes and "status" not in g.hints and g.yes is None]
+    groups = [
+        g
+        for g in study.focus.groups
+        if g.headers not in outcomes and not g.hints & {"status", "calendar"} and g.yes is None
+    ]
     keys = [
         key
         for key in [*study.columns.keys, *groups]
@@ -73,7 +79,7 @@ def _dominates(metric: Metric, group: Group) -> bool:
 
 def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None) -> Finding:
     notes, label = study.notes, study.total_label(metric)
-    stem = notes.new_id("share", "by", group.label)
+    stem = notes.new_id("share", "by", group.key)
     rows = f"FROM {study.frame.source} WHERE {group.sql} IS NOT NULL AND {metric.sql} IS NOT NULL GROUP BY 1"
     share = f"{metric.top} / nullif(sum({metric.top}) OVER (), 0)"
     formula = (
@@ -84,6 +90,7 @@ def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None
     fact = notes.record(stem, about, formula, units, {"name": group.label, "total": label})
     whole = study.nouns[1] if metric.kind == "count" else label
     words = study.words(measure=label, whole=whole, column=group.label) | study.member(group, f"{stem}[first].name")
+    words |= study.counted(metric)
     chart, ahead = f"bar {stem}: name, total; mark first", f"{stem}[first].total > {stem}[#2].total"
     finding = Finding("breakdown", words | {"f": stem}, [fact], chart, ahead, subject=fact.rows[0][0], direction=1)
     if penalty:
@@ -92,7 +99,10 @@ def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None
             f"SELECT {group.sql} AS name, {metric.top} AS total, {squares} AS squares {rows} ORDER BY 2 DESC LIMIT 2"
         )
         test = study.test(
-            stem, f"SELECT (max(total) - min(total)) / sqrt(sum(squares)) AS z FROM ({largest}) AS largest"
+            stem,
+            f"SELECT (max(total) - min(total)) / sqrt(sum(squares)) AS z FROM ({largest}) AS largest",
+            label,
+            group.label,
         )
         finding.wording, finding.p = "dominant", study.p_value(stem, f"p_z({test.id})", penalty)
         finding.holds = f"{finding.p.id} < {ALPHA} and {ahead} and {stem}[first].share > {_DOMINANT}"
@@ -101,7 +111,7 @@ def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None
 
 def _entities(study: Study, metric: Metric, key: Group, penalty: float) -> Finding:
     notes, label = study.notes, study.total_label(metric)
-    stem = notes.new_id("top", key.label)
+    stem = notes.new_id("top", key.key)
     each = f"""SELECT {key.sql} AS name, count(*) AS n, {metric.top} AS total FROM {study.frame.source}
   WHERE {key.sql} IS NOT NULL AND {metric.sql} IS NOT NULL GROUP BY 1"""
     formula = f"""WITH entities AS ({each}),
@@ -123,14 +133,16 @@ FROM ranked GROUP BY 1 ORDER BY 1"""
     )
     test = notes.record(
         f"{stem}_test",
-        notes.say("about.test", fact=stem),
+        notes.say("about.entities", column=key.label),
         f"SELECT {spread} FROM ({each}) AS entities",
         {"repeaters": "%"},
         importance="low",
     )
     p = study.p_value(stem, f"p_chi2({test.id}.chi2, {test.id}.k - 1)", penalty)
     whole = study.nouns[1] if metric.kind == "count" else label
-    words = study.words(measure=label, whole=whole, column=key.label) | {"f": stem, "test": test.id}
+    words = study.words(measure=label, whole=whole, column=key.label, members=plural(key.label, notes.lang))
+    words["counter"] = notes.say("label.people" if hints.value_is("person", key.label) else "label.items")
+    words |= {"f": stem, "test": test.id}
     finding = Finding(
         "spread", words, [fact, test], f"column {stem}: tenth, share; mark first", f"{stem}[first].share > 0"
     )

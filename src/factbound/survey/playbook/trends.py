@@ -56,5 +56,5 @@ def _lead(series: Series, change: Change, penalty: float) -> Iterator[Lead]:
 
 
 def _confirm(series: Series, change: Change, penalty: float) -> Finding:
-    stem = series.study.notes.new_id(series.metric.label, change.kind)
+    stem = series.study.notes.new_id(series.metric.key, change.kind)
     return changes.confirmed(series, change, stem, penalty)
