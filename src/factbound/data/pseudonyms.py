@@ -42,11 +42,23 @@ class Pseudonyms:
     def hide(self, text: str) -> str:
         """Replace the known real values in a text, the longest first."""
         letters = _letters(text)
-        present = [(alias, value) for alias, value in self._real.items() if _letters(value) in letters]
+        known = ((alias, form) for alias, value in self._real.items() for form in _orders(alias, value))
+        present = [(alias, value) for alias, value in known if _letters(value) in letters]
         for alias, value in sorted(present, key=lambda pair: -len(pair[1])):
             if len(value) >= (5 if value.isdigit() else 2):
                 text = re.sub(_spellings(alias, value), alias, text)
         return text
+
+
+def _orders(alias: str, value: str) -> list[str]:
+    """A name may be written "Given Surname" or "Surname, Given"."""
+    if not alias.startswith("person") or not re.search("[ ,]", value):
+        return [value]
+    if "," in value:
+        surname, _, given = value.partition(",")
+        return [value, f"{given.strip()} {surname}"]
+    given, _, surname = value.rpartition(" ")
+    return [value, f"{surname}, {given}"]
 
 
 def _letters(text: str) -> str:

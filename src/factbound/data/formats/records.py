@@ -33,6 +33,9 @@ def read_json(work: Workspace, origin: Origin) -> list[Staged]:
     count, kinds = one_row(work.con, f"SELECT count(*), list(DISTINCT json_type(record)) FROM {records}")
     if kinds == ["ARRAY"]:
         return _from_rows(work, origin, records)
+    if count == 2 and sorted(kinds) == ["ARRAY", "OBJECT"]:  # A page's particulars beside its records.
+        parts = "json_group_object(if(json_type(record) = 'ARRAY', 'data', 'page'), record)"
+        return _from_document(work, origin, work.table(f"SELECT {parts} AS record FROM {records}"))
     if kinds != ["OBJECT"]:
         raise NoTableError(origin) if "OBJECT" not in (kinds or []) else _not_records(work, origin, records)
     if count == 1 and is_document and origin.file.suffix.lower() == ".json":
@@ -78,6 +81,8 @@ def _from_rows(work: Workspace, origin: Origin, records: str) -> list[Staged]:
 
 def _from_document(work: Workspace, origin: Origin, document: str) -> list[Staged]:
     """One record that wraps the data: whole columns, records under their ids, or lists of records."""
+    if named := _named_rows(work, document):
+        return _from_rows(work, origin, named)
     entries = f"(SELECT id, key, value, type FROM {document}, json_each(record))"
     inner = "if(type = 'ARRAY', json_array_length(value)::VARCHAR, list_sort(json_keys(value))::VARCHAR)"
     are_columns = "bool_and(type = 'ARRAY' AND json_type(value, '/0') <> 'OBJECT' OR json_keys(value)[1] = '0')"
@@ -94,16 +99,16 @@ def _from_document(work: Workspace, origin: Origin, document: str) -> list[Stage
     elif count > 1 and by_id:
         select = f"SELECT json_merge_patch(json_object('_key', key), value) AS record FROM {entries} ORDER BY id"
     else:
-        return _from_rows(work, origin, _named_rows(work, origin, document))
+        raise NoTableError(origin)
     return _from_records(work, origin, work.table(f"SELECT NULL::BIGINT AS parent, record FROM ({select})"), 0)
 
 
-def _named_rows(work: Workspace, origin: Origin, document: str) -> str:
+def _named_rows(work: Workspace, document: str) -> str | None:
     """The form {"columns": […], "data": [[…], …]}."""
     lists = "list_prepend(record -> 'columns', record -> '$.data[*]')"
     has_both = "json_type(record, 'columns') = 'ARRAY' AND json_type(record, '$.data[0]') = 'ARRAY'"
     if not rows(work.con, f"SELECT 1 FROM {document} WHERE {has_both}"):
-        raise NoTableError(origin)
+        return None
     return work.table(f"SELECT unnest({lists}) AS record FROM {document}")
 
 

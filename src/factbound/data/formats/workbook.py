@@ -19,7 +19,11 @@ _SIGNATURES = (b"PK", b"\xd0\xcf\x11\xe0", b"\x09\x00", b"\x09\x02", b"\x09\x04"
 _NOTES_SHEET = re.compile(r"(?i)notes?|read ?me|about|info|cover|instructions|안내|설명|메모|표지|참고")
 _UNSEEN = {
     "valueless_cells": (r"xl/worksheets/[^/]+\.xml", rb' t="e"|</f>(?:<v ?/>|<v></v>)?</c>'),
-    "merges_unread": (r"content\.xml", rb'number-rows-spanned="(?!1")'),
+    # The second spelling is the binary record of .xlsb for a merged range, where its first and last rows differ.
+    "merges_unread": (
+        r"content\.xml|xl/worksheets/[^/]+\.bin",
+        rb'(?s)number-rows-spanned="(?!1")|\xb0\x01\x10(...\x00)(?!\1)...\x00..\x00\x00..\x00\x00',
+    ),
 }
 _BLOCK_BYTES = 1 << 24
 

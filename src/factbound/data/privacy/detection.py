@@ -10,6 +10,7 @@ from factbound.data.staging import Staged, Workspace, listed
 from factbound.errors import InputError
 
 _SAMPLE_VALUES = 2_000
+_SAMPLE_ROWS = 200
 _MOST = 0.6
 
 Shares = dict[str, float]
@@ -31,20 +32,20 @@ def check_choices(options: ReadOptions, tables: dict[str, Staged]) -> None:
 
 def personal_columns(work: Workspace, name: str, staged: Staged) -> dict[int, str]:
     """The kind of each personal column, by its place."""
-    shares = _shares(work, staged)
     types = list(column_types(work.con, staged.table).values())
+    shares = _shares(work, staged, [place for place, kind in enumerate(types) if kind == "BIGINT"])
     words = [_words(heading.name) for heading in staged.headings]
-    about_people = bool(re.search(patterns.ABOUT_PEOPLE, _words(name))) or any(
-        re.search(patterns.HEADINGS[kind], heading) for heading in words for kind in ("email", "national")
-    )
+    if patterns.NAME_PARTS.issubset(words):
+        words = [f"{heading} name" if heading in patterns.NAME_PARTS else heading for heading in words]
+    about_people = _is_about_people(name, words)
     kinds = {}
     for place, heading in enumerate(staged.headings):
-        kind = None
+        kind = "private" if _holds_birth_dates(work, staged, place, words[place]) else None
         if types[place] == "VARCHAR" and place in shares:
-            kind = _contact_kind(words[place], shares[place])
-            kind = kind or ("person" if _holds_names(words[place], shares[place], about_people) else None)
+            kind = kind or _text_kind(words[place], shares[place], about_people)
         elif types[place] == "BIGINT":
-            kind = _long_number_kind(work, staged, place, words[place])
+            kind = kind or _long_number_kind(work, staged, place, words[place])
+            kind = kind or (_bare_number_kind(words[place], shares[place]) if place in shares else None)
         if is_named(work.options.personal, name, heading.name):
             kinds[place] = kind or ("person" if shares.get(place, {}).get("shape", 0) >= _MOST else "private")
         elif kind and not is_named(work.options.reveal, name, heading.name):
@@ -59,31 +60,90 @@ def passes_card_check(value: str) -> str:
     return f"list_sum(list_transform({digits}, lambda d, i: {weighted})) % 10 = 0"
 
 
+def names_a_thing(heading: str) -> bool:
+    return bool(re.search(patterns.THING_HEADING, _words(heading)))
+
+
+def _is_about_people(table: str, headings: list[str]) -> bool:
+    details = [patterns.HEADINGS["email"], patterns.HEADINGS["national"]]
+    details += [patterns.BIRTH_HEADING, patterns.PERSON_DETAIL_HEADING]
+    has_details = any(re.search(detail, heading) for detail in details for heading in headings)
+    return has_details or bool(re.search(patterns.ABOUT_PEOPLE, _words(table)))
+
+
+def _passes_barcode_check(value: str) -> str:
+    weighted = f"list_transform(string_split({value}, ''), lambda d, i: (ascii(d) - 48) * (3 - i % 2 * 2))"
+    return f"list_sum({weighted}) % 10 = 0"
+
+
 def _words(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"([a-z])([A-Z])|\(.*\)", r"\1 \2", heading))).lower()
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"([a-z])([A-Z])|\(.*\)", r"\1 \2", heading))).lower()
+    # Korean forms space a short header out to its column's width: 성 명.
+    return words.replace(" ", "") if re.fullmatch("[가-힣]( [가-힣])+", words) else words
 
 
-def _shares(work: Workspace, staged: Staged) -> dict[int, Shares]:
-    """For each text column, the share of its distinct values that pass each test."""
+def _sample(work: Workspace, staged: Staged, integers: list[int]) -> str:
+    """Distinct values of the text columns, and of the integer columns whose first values are all long."""
+    texts = (
+        f"SELECT place, unnest(arg_min(value, hash(value), {_SAMPLE_VALUES})) AS value"
+        f" FROM {staged.labels(work)} GROUP BY place"
+    )
+    if not integers:
+        return texts
+    cells = f"SELECT unnest({integers}) AS place, unnest([{', '.join(f'c{p}' for p in integers)}]) AS number"
+    return (
+        f"{texts} UNION ALL SELECT place, unnest(list(DISTINCT number::VARCHAR))"
+        f" FROM ({cells} FROM (FROM {staged.table} LIMIT {_SAMPLE_ROWS}))"
+        " WHERE number NOTNULL GROUP BY place HAVING min(number) >= 1e9"
+    )
+
+
+def _shares(work: Workspace, staged: Staged, integers: list[int]) -> dict[int, Shares]:
+    """For each sampled column, the share of its distinct values that pass each test."""
     names = f"string_split({literal(' '.join(patterns.NAME_WORDS))}, ' ')"
-    known = f"list_has_any(regexp_split_to_array(lower(value), '[ ,]+'), {names})"
+    known = f"list_has_any(regexp_split_to_array(lower(value), '[ ,/]+'), {names})"
     tests = {kind: matches("value", pattern) for kind, pattern in patterns.BY_KIND.items()}
     tests["card"] = f"CASE WHEN {tests['card']} THEN {passes_card_check('value')} ELSE false END"
     tests |= {
         "shape": matches("value", patterns.NAME_SHAPE),
+        "words": matches("value", patterns.FEW_WORDS),
         "known": f"length(value) < 40 AND ({known} OR {matches('value', patterns.KOREAN_NAME)})",
         "digits": contains("value", r"(?:\d\D{0,2}){7}"),
         "address": "contains(value, '@')",
+        "street": contains("value", patterns.STREET),
+        "house": contains("value", r"\d.* | \d"),
+        "company": contains("value", patterns.COMPANY),
+        "resident": matches("value", patterns.BARE_NATIONAL),
+        "barcode": f"length(value) = 13 AND {_passes_barcode_check('value[:13]')}",
     }
-    sample = (
-        f"SELECT place, unnest(arg_min(value, hash(value), {_SAMPLE_VALUES})) AS value"
-        f" FROM {staged.labels(work)} GROUP BY place"
-    )
+    sample = _sample(work, staged, integers)
     averages = ", ".join(f"avg(({test})::INTEGER)" for test in tests.values())
     shares = {}
     for place, *found in rows(work.con, f"SELECT place, count(*), {averages} FROM ({sample}) GROUP BY place"):
         shares[place] = dict(zip(["count", *tests], found, strict=True))
     return shares
+
+
+def _text_kind(heading: str, shares: Shares, about_people: bool) -> str | None:
+    if kind := _contact_kind(heading, shares) or _bare_number_kind(heading, shares):
+        return kind
+    if _holds_streets(heading, shares):
+        return "private"
+    return "person" if shares["company"] < 1 and _holds_names(heading, shares, about_people) else None
+
+
+def _bare_number_kind(heading: str, shares: Shares) -> str | None:
+    """Numbers known by their digits alone. Korean barcodes start with 880, as if born in 1988."""
+    if re.search(patterns.CODE_HEADING, heading) or shares["barcode"] == 1:
+        return None
+    return "national" if shares["resident"] >= 0.8 else "card" if shares["card"] >= 0.8 else None
+
+
+def _holds_streets(heading: str, shares: Shares) -> bool:
+    """A shop's or a company's address is not personal."""
+    if re.search(patterns.THING_HEADING, re.sub(patterns.ADDRESS_HEADING, "", heading)):
+        return False
+    return shares["house" if re.search(patterns.ADDRESS_HEADING, heading) else "street"] >= 0.3
 
 
 def _contact_kind(heading: str, shares: Shares) -> str | None:
@@ -103,13 +163,22 @@ def _holds_names(heading: str, shares: Shares, about_people: bool) -> bool:
         return shares["known"] >= 0.25 or (shares["shape"] >= _MOST and shares["count"] >= 10)
     if re.search(patterns.THING_HEADING, heading):
         return False
-    return shares["shape"] >= _MOST and shares["known"] >= 0.5 and shares["count"] >= 3
+    return max(shares["shape"], shares["words"]) >= _MOST and shares["known"] >= 0.5 and shares["count"] >= 3
+
+
+def _holds_birth_dates(work: Workspace, staged: Staged, place: int, heading: str) -> bool:
+    """Under "Birthday" there may as well be a count of cakes."""
+    is_date = contains(f"c{place}::VARCHAR", r"^\d{6}$|^\d{8}$|\d+[-/.년] ?\w+[-/.월] ?\d|\pL.*\d{4}")
+    return bool(re.search(patterns.BIRTH_HEADING, heading)) and _is_mostly(work, staged, is_date)
+
+
+def _is_mostly(work: Workspace, staged: Staged, test: str) -> bool:
+    return bool(rows(work.con, f"SELECT 1 FROM {staged.table} HAVING avg(({test})::INTEGER) >= {_MOST}"))
 
 
 def _long_number_kind(work: Workspace, staged: Staged, place: int, heading: str) -> str | None:
-    """A phone or national number that was saved without its dashes."""
+    """A phone or national number that was saved without its dashes. Round ones, under "Mobile", are sales."""
     kind = next((kind for kind, pattern in patterns.HEADINGS.items() if re.search(pattern, heading)), None)
     if kind in (None, "email"):
         return None
-    long = f"SELECT 1 FROM {staged.table} HAVING avg((c{place} >= 1e7)::INTEGER) >= {_MOST}"
-    return kind if rows(work.con, long) else None
+    return kind if _is_mostly(work, staged, f"c{place} >= 1e7 AND c{place} % 1000 <> 0") else None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from factbound.data.privacy import patterns
-from factbound.data.privacy.detection import is_named, passes_card_check
+from factbound.data.privacy.detection import is_named, names_a_thing, passes_card_check
 from factbound.data.sql import contains, literal, matches, replaced, rows
 from factbound.data.staging import Staged, Workspace
 from factbound.data.tidy.cells import NO_ANSWER
@@ -12,6 +12,14 @@ LETTERS = "bcdfghkmnpqrstwx"
 _SHORT, _LONG = 8, 24
 _CONTACT = "|".join(patterns.BY_KIND.values())
 _MAX_NAME_WORDS = 4
+
+
+def _without(labels: str, places: list[int]) -> str:
+    return f"(FROM {labels} WHERE place NOT IN (SELECT unnest({places})))"
+
+
+def _given_first(name: str) -> str:
+    return replaced(name, "^([^,]+), ?([^,]+)$", r"\2 \1")
 
 
 class Replacements:
@@ -24,13 +32,16 @@ class Replacements:
             for place, kind in kinds[name].items():
                 values = f"SELECT DISTINCT c{place}::VARCHAR AS value FROM {staged.table} WHERE c{place} NOTNULL"
                 self._add(name, f"SELECT {place}, value, '{kind}', value FROM ({values}) WHERE {answered}")
-        has_names = any("person" in found.values() for found in kinds.values())
+        texts = {}
         for name, staged in tables.items():
             revealed = [p for p, h in enumerate(staged.headings) if is_named(work.options.reveal, name, h.name)]
-            texts = f"(FROM {staged.labels(work)} WHERE place NOT IN (SELECT unnest({[*kinds[name], *revealed]})))"
-            self._find_contacts(name, texts)
-            if has_names:
-                self._find_names(name, texts)
+            things = [p for p, h in enumerate(staged.headings) if names_a_thing(h.name)]
+            texts[name] = _without(staged.labels(work), [*kinds[name], *revealed])
+            self._find_contacts(name, texts[name])
+            self._find_strangers(name, _without(texts[name], things))
+        if rows(work.con, f"FROM {self._found} WHERE kind = 'person' LIMIT 1"):
+            for name in tables:
+                self._find_names(name, texts[name])
         self._places = rows(work.con, f"SELECT DISTINCT tbl, place FROM {self._found} ORDER BY ALL")
         if self._places:
             self._aliases = work.table(self._with_pseudonyms(key))
@@ -74,15 +85,27 @@ class Replacements:
             f" WHERE kind <> 'card' OR {passes_card_check('part')}",
         )
 
+    def _find_strangers(self, table: str, texts: str) -> None:
+        """Names that no personal column need hold."""
+        each = ", ".join(f"regexp_extract_all(value, {literal(name)}, 1)" for name in patterns.NAMES_IN_TEXT)
+        likely = contains("value", "|".join(patterns.NAMES_IN_TEXT))
+        self._add(table, f"SELECT place, value, 'person', unnest(flatten([{each}])) FROM {texts} WHERE {likely}")
+        # A bank's column of payees has people among shops. Two common names show it to be such a column.
+        alone = f"SELECT place, value, 'person', value FROM {texts} WHERE {matches('value', patterns.KOREAN_NAME)}"
+        common = matches("value", patterns.COMMON_KOREAN_NAME)
+        self._add(table, f"{alone} QUALIFY count_if({common}) OVER (PARTITION BY place) > 1")
+
     def _find_names(self, table: str, texts: str) -> None:
         """Whole names from the personal columns, wherever else they are written. A lone "May" is left alone."""
         word = literal(r"\p{L}+(?:['’-]\p{Lu}\p{L}*)*")
         runs = ", ".join(f"array_to_string(words[i:i + {more}], ' ')" for more in range(1, _MAX_NAME_WORDS))
         # A Korean name has its title or particle written on to it.
-        starts = f"list_transform(words, lambda word, i: [{runs}, word[:3], word[:4]])"
+        starts = f"list_transform(words, lambda word, i: [{runs}, word || ', ' || words[i + 1], word[:3], word[:4]])"
         split = f"SELECT *, regexp_extract_all(value, {word}) AS words FROM {texts}"
         is_whole = contains("part", "^[가-힣]{3,}$| ")
-        names = f"SELECT lower(part) FROM {self._found} WHERE kind = 'person' AND {is_whole}"
+        surname_first = replaced("lower(part)", r"^([^ ,]+) (\S+)$", r"\2, \1")
+        orders = f"unnest([lower(part), {_given_first('lower(part)')}, {surname_first}])"
+        names = f"SELECT {orders} FROM {self._found} WHERE kind = 'person' AND {is_whole}"
         self._add(
             table,
             f"SELECT place, value, 'person', part FROM (SELECT *, unnest(flatten({starts})) AS part FROM ({split}))"
@@ -92,7 +115,7 @@ class Replacements:
     def _with_pseudonyms(self, key: bytes) -> str:
         """Spellings of one value share a pseudonym. Different values whose short forms collide get long ones."""
         digits = replaced("lower(part)", "[^0-9a-z*]")
-        spaced = replaced("lower(part)", r"\s+", " ")
+        spaced = replaced(_given_first("lower(part)"), r"\s+", " ")
         same = (
             f"CASE WHEN kind = 'private' THEN part WHEN kind IN ('person', 'email') THEN {spaced}"
             f" ELSE coalesce(nullif({digits}, ''), part) END"

@@ -3,7 +3,7 @@
 import re
 
 from factbound.data.sql import contains, literal, replaced
-from factbound.data.tidy.numbers import FLAG
+from factbound.data.tidy.numbers import FLAG, LETTER_FLAG, name_without_flag
 
 NO_TEXT = r"(?:[Nn]/[Aa]|null|NULL|nan|NaN|\\N|#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!))"
 """Marks that mean "missing" in any column. NA may be North America, and None a real answer."""
@@ -21,7 +21,8 @@ UNTIDY = rf"{_TEXT_FORMULA}|^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}{_W
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(
-    rf"[-+−△(]*(?:[A-Z]{{3}} |[$€£¥₩] ?)?[-+.]?\d[-+\d.,:/'() TZe년월일]*(?:[%$€£원]|[AP]M|[A-Z]{{3}})?\)?(?:{FLAG})?"
+    rf"[-+−△▲▼(]*(?:[A-Z]{{3}} |[$€£¥₩] ?)?[-+.]?\d[-+\d.,:/'() TZe년월일]*(?:[%$€£원]|[AP]M|[A-Z]{{3}})?\)?"
+    rf"(?:{FLAG}|{LETTER_FLAG}|[CD][Rr])?"
     rf"|(?:\d\d?[- ])?{_MONTH}[- .,]+\d[\d, :]*|[^@\s]+@[^@\s]+\.\w+"
 )
 _PERIOD = re.compile(rf"(?:19|20)\d\d(?:년|[-./년] ?\d.*)?|\d\d?[월일]|\d\d?[-./]\d\d?[-./]\d+|.*{_MONTH}.*")
@@ -45,4 +46,4 @@ def is_word(cell: str) -> bool:
 
 
 def is_period(cell: str) -> bool:
-    return bool(_PERIOD.fullmatch(re.sub(f"(?:{FLAG})$", "", cell)))
+    return bool(_PERIOD.fullmatch(name_without_flag(cell)))

@@ -7,7 +7,7 @@ from typing import get_args
 
 from factbound.data.options import DateOrder, DecimalMark, ReadOptions
 from factbound.data.profile import ColumnType, Note
-from factbound.data.sql import matches
+from factbound.data.sql import contains, matches
 from factbound.data.staging import Heading, Origin, Workspace, listed, note
 from factbound.data.tidy import dates, numbers
 from factbound.data.tidy.reading import Reading, as_text
@@ -32,6 +32,10 @@ class _Column:
     @property
     def size(self) -> int:
         return sum(spelling.count for spelling in self.seen)
+
+    @property
+    def units(self) -> set[str]:
+        return {spelling.unit for spelling in self.seen}
 
     def is_all(self, *traits: str) -> bool:
         return self.count(*traits) == self.size
@@ -86,21 +90,32 @@ def _choose(column: _Column, context: _Context) -> Reading:
         return replace(as_text(), holds=lambda _: "false")
     if column.is_all("boolean"):
         return Reading("boolean", lambda c: f"try_cast({c} AS BOOLEAN)", lambda c: f"lower({c}) IN ('true', 'false')")
+    if column.is_all("split_year"):
+        return replace(as_text(), holds=None)
+    if dates.names_a_month(column.heading.name) and column.is_all("short_month") and not column.is_all("one_decimal"):
+        return Reading("date", dates.short_month, notes=[column.note("months")])
     if column.is_all("month"):
         return Reading("date", dates.month, lambda c: matches(c, dates.MONTH_ONLY), [column.note("months")])
-    if dates.names_a_date(column.heading.name) and (reading := _date_from_number(column)):
+    if dates.names_a_date(column.heading.name) and (reading := _date_from_number(column, context)):
         return reading
     if column.count(*_ORDERS) * 2 > column.size:
         return _despite_strays(column, _ORDERS, _date, context)
     if column.count("code", "plain") and column.count("code", "lettered") and _may_be_codes(column):
         return as_text(column.note("codes"))
-    if column.count(*_MARKS) * 2 > column.size:
+    if column.count(*_MARKS) * 2 > column.size and not _marks_may_mean_more(column):
         return _despite_strays(column, _MARKS, _number, context)
     return as_text()
 
 
 def _may_be_codes(column: _Column) -> bool:
     return column.is_all("code", "lettered", "plain") and not column.count("fraction")
+
+
+def _marks_may_mean_more(column: _Column) -> bool:
+    """720p is a label, and 50p among pounds is pence. Alone, ▲ is a rise or a loss, and Cr a credit or ten million."""
+    if column.count("suffixed") and (column.only(*_MARKS).is_all("suffixed") or "£" in column.units):
+        return True
+    return bool(column.count("▲", "Cr") and not column.count("▼", "Dr", "DR"))
 
 
 def _despite_strays(
@@ -122,14 +137,19 @@ def _despite_strays(
     )
 
 
-def _date_from_number(column: _Column) -> Reading | None:
+def _date_from_number(column: _Column, context: _Context) -> Reading | None:
     if column.is_all("compact"):
         return Reading("date", dates.compact, notes=[column.note("compact_dates")])
-    if column.is_all("serial") and column.count("fraction"):
-        return Reading("datetime", dates.serial, notes=[column.note("serial_dates")])
-    if column.is_all("serial"):
-        return Reading("date", lambda c: f"{dates.serial(c)}::DATE", notes=[column.note("serial_dates")])
-    return None
+    if not column.count("serial") or not column.is_all("serial", *_ORDERS):
+        return None
+    # A sheet's column may have lost its date format in some cells only.
+    written = _date(column.only(*_ORDERS), context)
+    timed = column.count("fraction", "time")
+    return Reading(
+        "datetime" if timed else "date",
+        lambda c: f"coalesce({dates.serial(c)}, {written.leniently(c)})::{'TIMESTAMP' if timed else 'DATE'}",
+        notes=[*written.notes, column.note("serial_dates")],
+    )
 
 
 def _date(column: _Column, context: _Context) -> Reading:
@@ -140,16 +160,21 @@ def _date(column: _Column, context: _Context) -> Reading:
         return Reading(kind, lambda c: f"try_cast({c} AS {sql_type})", lambda c: _is_iso(c, timed=timed))
     order = _date_order(column, context)
     notes = [column.note(f"dates_{order}")] if column.count("ordered") else []
-    notes += [column.note("zones")] if column.count("zone") else []
+    offsets = [int(minutes) for minutes in column.only("zone").units]
+    # An hour apart is one place's summer and winter time, whose days should stay as they were lived.
+    to_utc = bool(offsets) and max(offsets) - min(offsets) > 60
+    if offsets:
+        notes.append(note("utc", columns=column.heading.name) if to_utc else column.note("zones"))
 
     def moment(cell: str) -> str:
-        return f"({dates.day(dates.day_part(cell), order)} + {dates.clock(cell)})"
+        shift = f" - to_minutes({dates.offset(cell)})" if to_utc else ""
+        return f"({dates.day(dates.day_part(cell), order)} + {dates.clock(cell)}{shift})"
 
     def holds(cell: str) -> str:
         return f"{moment(cell)} = {moment(cell)}::{sql_type}"
 
     # Until a date has proved the order, a later one may prove another.
-    settled = column.count("ordered") and len(column.orders) == 1
+    settled = column.count("ordered") and len(column.orders) == 1 and not offsets
     return Reading(kind, lambda c: f"{moment(c)}::{sql_type}", holds if settled else None, notes)
 
 
@@ -189,7 +214,7 @@ def _date_order(column: _Column, context: _Context) -> DateOrder:
 
 
 def _number(column: _Column, context: _Context) -> Reading:
-    units = {spelling.unit for spelling in column.seen}
+    units = column.units
     written = sorted(units - {""})
     if len(written) > 1 or (written == ["%"] and "" in units):
         is_amount = any(re.fullmatch(f"%|{numbers.CURRENCY}", unit) for unit in written)
@@ -207,9 +232,24 @@ def _number(column: _Column, context: _Context) -> Reading:
     notes += [column.note("percent") if percent else column.note("unit", unit=unit) for unit in written]
     notes += [column.note("accounting")] if column.count("accounts") else []
     notes += [column.note("flags", count=column.count("flagged"))] if column.count("flagged") else []
-    cast = "::BIGINT" if whole else ""
-    bare = numbers.without_flag if column.count("flagged") else str
-    return Reading(kind, lambda c: f"({numbers.value(bare(c), mark, percent=percent)}){cast}", notes=notes)
+    minus = _minus_mark(column)
+    notes += [column.note("minus_mark", warning=minus != "▼", mark=minus)] if minus else []
+
+    def amount(cell: str) -> str:
+        number = numbers.value(numbers.figure(cell) if column.count("dressed") else cell, mark, percent=percent)
+        signed = f"if({contains(cell, f'(?i){minus}')}, -abs({number}), {number})" if minus else number
+        return f"({signed}){'::BIGINT' if whole else ''}"
+
+    return Reading(kind, amount, notes=notes)
+
+
+def _minus_mark(column: _Column) -> str:
+    """Debits are negative, as on a bank statement. Where only credits are marked, as on a bill, they are."""
+    if column.count("▼"):
+        return "▼"
+    if column.count("DR", "Dr"):
+        return "DR"
+    return "CR" if 0 < column.count("CR") < column.size else ""
 
 
 def _plain_number(cell: str, *, whole: bool) -> str:

@@ -11,6 +11,7 @@ ZONE = r":\d\d(?:\.\d+)? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)$"
 MONTH_ONLY = r"[12]\d{3}(?:[-/]\d\d?|년 ?\d\d?월)|[A-Za-z]{3,9}[- ][12]\d{3}"
 SERIAL = r"[2-6]\d{4}(?:\.\d+)?(?:e0)?"
 """Excel's day numbers from 1954 to 2091."""
+_DOTTED_MONTH = r"(?:19|20)\d\d\.(?:0[1-9]|1[012]?)(?:e0)?"
 COMPACT = r"(?:19|20)\d{6}"
 
 _TIME = r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?"
@@ -58,9 +59,32 @@ def clock(cell: str) -> str:
     return f"CASE WHEN contains({cell}, ':') THEN {time} + to_hours({shift}) ELSE INTERVAL 0 HOUR END"
 
 
+def offset(cell: str) -> str:
+    """SQL for the minutes by which a time's zone is ahead of UTC, zero where none is written."""
+    zone = f"replace({extracted(cell, ZONE, 1)}, ':', '')"
+    minutes = f"try_cast({zone}[2:3] AS INTEGER) * 60 + coalesce(try_cast({zone}[4:] AS INTEGER), 0)"
+    return f"coalesce(if({zone}[1] = '-', -1, 1) * ({minutes}), 0)"
+
+
 def month(cell: str) -> str:
     parts = replaced(f"trim({replaced(cell, '[-/년월 ]+', ' ')})", "([A-Za-z]{3})[A-Za-z]*", r"\1")
     return f"CASE WHEN {matches(cell, MONTH_ONLY)} THEN try_strptime({parts}, ['%Y %m', '%b %Y'])::DATE END"
+
+
+def short_month(cell: str) -> str:
+    """SQL for Jan-24 and 2024.01, which only a header tells from a day and a number. 2024.1 has lost its zero."""
+    figures = f"printf('%.2f', try_cast({cell} AS DOUBLE))"
+    text = f"CASE WHEN {matches(cell, _DOTTED_MONTH)} THEN {figures} WHEN {cell} LIKE '___-__' THEN {cell} END"
+    return f"try_strptime({text}, ['%Y.%m', '%b-%y'])::DATE"
+
+
+def is_split_year(cell: str) -> str:
+    """2010/11 is a financial year, where every year in its column is followed by the next."""
+    return f"try_cast({cell}[3:4] AS INTEGER) + 1 = try_cast({cell}[6:] AS INTEGER)"
+
+
+def names_a_month(heading: str) -> bool:
+    return bool(re.search(r"(?i)^(?:year.?)?month$|^period$|^월$|[년연준산]월$|^기간$|^시점$", heading))
 
 
 def compact(cell: str) -> str:

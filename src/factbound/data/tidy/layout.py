@@ -100,6 +100,8 @@ class Layout:
 
     def _may_name_columns(self, row: Row) -> bool:
         is_wide_enough = len(row.filled) >= max(min(self._usual, 2), self._usual / 3)
+        # Over labels and one column of numbers, only the numbers may have a name.
+        is_wide_enough |= len(row.cells) == 2 and self._typed == [1] and not row.cells[0]
         return is_wide_enough and self._reads_as_names(row) and not row.is_remark
 
     def _reads_as_names(self, row: Row) -> bool:

@@ -1,5 +1,7 @@
 """Numbers as people write them."""
 
+import re
+
 from factbound.data.options import DecimalMark
 from factbound.data.sql import contains, extracted, matches, replaced
 
@@ -9,8 +11,12 @@ MEASURE = r"kg|g|t|km|m|cm|mm|ml|[lL]|h|hrs|hours|min|days|pcs|ea|EA|units|kWh|w
 COUNTER = r"개|명|건|회|점"
 _UNIT = rf"%|{CURRENCY}|{COUNTER}| (?:{MEASURE})"
 
-FLAG = r" ?(?:\*+|†|\[(?:[a-z]|note \d+)\]|\([a-z]\)|[epr]\))| (?:[bepr]|\d\))"
+FLAG = r" ?(?:\*+|[†‡]|⁽?[⁰¹²³⁴-⁹]+⁾?|\[(?:[a-z]|note \d+)\]|\([a-z]\)|[epr]\))| (?:[bepr]|\d\))"
 """What statistics offices write after a figure that is provisional, revised or has a footnote."""
+LETTER_FLAG = "[epr]"
+"""The same, written on to the last digit."""
+SIGN_MARK = r"^[▲▼]|[CD][Rr]$"
+"""Marks whose sign depends on the rest of their column."""
 
 PLAIN_INTEGER = r"-?(?:0|[1-9]\d{0,14})"
 PLAIN_NUMBER = rf"{PLAIN_INTEGER}(?:\.\d+)?(?:[eE][-+]?\d\d?)?"
@@ -24,11 +30,21 @@ _DIGITS: dict[DecimalMark, str] = {
 
 def fits(cell: str, mark: DecimalMark) -> str:
     amount = rf"(?:(?:{CURRENCY}) ?)?[-+−]?(?:{_DIGITS[mark]})(?:[eE][-+]?\d\d?)?(?: ?(?:{_UNIT}))?"
-    return matches(cell, rf"[-+−△]?{amount}|{amount}-|(?:(?:{CURRENCY}) ?)?\({amount}\)")
+    return matches(cell, rf"(?:[-+−△]|△ |\(-\) ?)?{amount}|{amount}-|(?:(?:{CURRENCY}) ?)?\({amount}\)%?")
 
 
 def without_flag(cell: str) -> str:
-    return replaced(cell, rf"([\d%])(?:{FLAG})$", r"\1")
+    return replaced(cell, rf"([\d%])(?:{FLAG}|{LETTER_FLAG})$", r"\1")
+
+
+def figure(cell: str) -> str:
+    """Without flags and sign marks. The dash of 15.- stands for no cents, and is not a minus."""
+    unsigned = replaced(without_flag(cell), rf" ?(?:{SIGN_MARK}) ?")
+    return replaced(unsigned, r"(\d[.,])[-–—]+(\D*)$", r"\100\2")
+
+
+def name_without_flag(name: str) -> str:
+    return re.sub(rf"(?:{FLAG}|(?<=\d){LETTER_FLAG})$", "", name)
 
 
 def unit(cell: str) -> str:

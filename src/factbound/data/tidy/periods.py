@@ -8,7 +8,7 @@ from factbound.data.sources import distinct_names
 from factbound.data.sql import column_types
 from factbound.data.staging import Heading, Staged, Workspace, note
 from factbound.data.tidy.labels import names_an_id
-from factbound.data.tidy.numbers import FLAG
+from factbound.data.tidy.numbers import name_without_flag
 
 _FEWEST_PERIODS = 3
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -24,6 +24,7 @@ _SHORT_YEAR = r"'?(?P<year>(?:19|20)?\d\d)"
 _SPELLINGS = [
     re.compile(rf"(?i)(?<![^\W_]){pattern}(?![^\W_])")
     for pattern in (
+        rf"(?:FY ?)?{_YEAR}[-/–](?:19|20)?(?P<next>\d\d)",
         rf"{_YEAR}[-./ ]+{_MONTH}월?[-./ ]+{_DAY}일?(?: 00:00:00)?",
         rf"{_MONTH}/{_DAY}/{_SHORT_YEAR}",
         rf"{_DAY}[./]{_MONTH}[./]{_SHORT_YEAR}",
@@ -88,9 +89,9 @@ def _series(spelling: re.Pattern[str], headings: dict[int, Heading]) -> Series:
     for place, heading in headings.items():
         # Under several header rows, the year above a quarter or a month may be in the description.
         group = heading.description.rpartition(" / ")[2]
-        name = re.sub(f"(?:{FLAG})$", "", heading.name)
+        name = name_without_flag(heading.name)
         for text in (name, f"{group} {name}" if re.fullmatch(_YEAR, group) else ""):
-            if match := spelling.search(text):
+            if (match := spelling.search(text)) and _is_one_period(match):
                 measure = " ".join(f"{text[: match.start()]} {text[match.end() :]}".strip(" _-.:/").split())
                 found[place] = _start(match), measure.replace("( )", "").strip()
                 break
@@ -102,6 +103,11 @@ def _series(spelling: re.Pattern[str], headings: dict[int, Heading]) -> Series:
                 return {}
             series[period][measure] = place
     return series
+
+
+def _is_one_period(match: re.Match[str]) -> bool:
+    """2019/20 is a financial year, and 2019/21 is not."""
+    return "next" not in match.groupdict() or int(match["next"]) == (int(match["year"]) + 1) % 100
 
 
 def _start(match: re.Match[str]) -> str:

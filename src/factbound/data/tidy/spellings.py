@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from factbound.data.sql import Connection, contains, matches, rows
+from factbound.data.sql import Connection, contains, extracted, matches, rows
 from factbound.data.tidy import dates, numbers
 from factbound.data.tidy.cells import MISSING
 
@@ -15,6 +15,7 @@ class Spelling:
 
     traits: frozenset[str]
     unit: str
+    """A number's unit, a time's minutes ahead of UTC, or the mark for a missing value."""
     count: int
     row: int
     example: str
@@ -31,6 +32,7 @@ def _all(**conditions: str) -> str:
 def _traits() -> str:
     either_number = _all(
         serial=matches("value", dates.SERIAL),
+        one_decimal=matches("value", r"\d+\.\d(?:e0)?"),
         compact=f"{matches('value', dates.COMPACT)} AND {dates.compact('value')} NOTNULL",
         fraction="point % 1 <> 0 OR abs(point) >= 1e15",
         comma_fraction="comma % 1 <> 0 OR abs(comma) >= 1e15",
@@ -39,7 +41,9 @@ def _traits() -> str:
         comma="comma NOTNULL",
         two_numbers="point <> comma",
         accounts=numbers.is_negative_in_accounts("bare"),
-        flagged="bare <> value",
+        dressed="bare <> value",
+        flagged=f"{numbers.without_flag('value')} <> value",
+        suffixed=matches("value", f"[0-9.]+{numbers.LETTER_FLAG}"),
     )
     either_date = _all(
         iso=matches("value", f"{dates.ISO_DATE}|{dates.ISO_TIME}"),
@@ -52,11 +56,12 @@ def _traits() -> str:
         time="clock > INTERVAL 0 HOUR",
         zone=contains("value", dates.ZONE),
     )
-    return f"""CASE
+    short_month = _all(short_month=f"{dates.short_month('value')} NOTNULL")
+    return f"""{short_month} || CASE
         WHEN {matches("value", numbers.CODE)} THEN 'code'
-        WHEN coalesce(point, comma) NOTNULL THEN {either_number}
+        WHEN coalesce(point, comma) NOTNULL THEN {either_number} || {extracted("value", numbers.SIGN_MARK)}
         WHEN coalesce(dmy, mdy, ymd) + clock NOTNULL THEN {either_date}
-        WHEN {dates.month("value")} NOTNULL THEN 'month'
+        WHEN {dates.month("value")} NOTNULL THEN {_all(month="true", split_year=dates.is_split_year("value"))}
         WHEN lower(value) IN ('true', 'false') THEN 'boolean'
         WHEN {matches("value", MISSING)} THEN 'missing'
         WHEN {matches("value", "[A-Za-z]+-?[0-9]+|[0-9]+-?[A-Za-z]")} THEN 'lettered'
@@ -73,7 +78,7 @@ def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, l
             SELECT place, value, count(*) AS n, min(row) AS row
             FROM {table} UNPIVOT (value FOR place IN ({columns})) GROUP BY ALL
         ), dated AS (
-            SELECT *, {dates.day_part("value")} AS day, {numbers.without_flag("value")} AS bare FROM seen
+            SELECT *, {dates.day_part("value")} AS day, {numbers.figure("value")} AS bare FROM seen
         ), parsed AS MATERIALIZED (
             SELECT *, {numbers.value("bare", "point")} AS point, {numbers.value("bare", "comma")} AS comma,
                 {dates.day("day", "dmy")} AS dmy, {dates.day("day", "mdy")} AS mdy, {dates.day("day", "ymd")} AS ymd,
@@ -84,7 +89,7 @@ def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, l
         )
         SELECT place::INTEGER, traits,
             CASE WHEN traits = 'missing' THEN value WHEN coalesce(point, comma) NOTNULL THEN {numbers.unit("bare")}
-                ELSE '' END AS unit,
+                WHEN contains(traits, 'zone') THEN {dates.offset("value")}::VARCHAR ELSE '' END AS unit,
             sum(n), min(row), arg_min(value, row)
         FROM classed GROUP BY 1, 2, 3 ORDER BY 5""",
     )

@@ -12,7 +12,7 @@ from factbound.data.tidy.outline import fill_outline
 from factbound.data.tidy.reading import Reading
 from factbound.data.tidy.regions import find_regions
 from factbound.data.tidy.rollups import category_totals, parent_rows
-from factbound.data.tidy.totals import find_totals
+from factbound.data.tidy.totals import find_totals, part_rows
 from factbound.errors import InputError
 
 _EDGE_ROWS = 60
@@ -174,13 +174,15 @@ class _Sheet:
 
     def remove_totals(self, readings: dict[int, Reading], named: dict[int, Heading]) -> bool:
         con, names = self._work.con, {place: heading.name for place, heading in named.items()}
+        parts = self._remove_rows(part_rows(con, self.cells, readings))
+        self.notes += rows_note("part", parts, warning=True)
         totals = self._remove_rows(category_totals(con, self.cells, readings, names))
         labelled, unmatched, doubtful = find_totals(con, self.cells, readings)
         self._remove_rows(labelled + unmatched)
         totals += labelled + self._remove_rows(parent_rows(con, self.cells, readings))
         self.notes += rows_note("total", totals) + rows_note("total_unmatched", unmatched, warning=True)
         self.notes += rows_note("total_kept", [row for row in doubtful if row not in totals], warning=True)
-        return bool(totals or unmatched)
+        return bool(totals or unmatched or parts)
 
     def _edge(self, clause: str) -> list[Row]:
         return fetch_rows(self._work.con, self.cells, self._grid.width, f"{clause} LIMIT {_EDGE_ROWS}")

@@ -5,15 +5,21 @@ from collections import Counter
 from dataclasses import dataclass
 
 from factbound.data.sql import Connection, contains, matches, one_row, rows
+from factbound.data.tidy.numbers import FLAG
 from factbound.data.tidy.reading import Reading
 
 _WORDS = (
-    r"(?:grand |sub-? ?)?totals?|sum|average|(?:ins)?gesamt|(?:zwischen|gesamt)?summe"
+    r"(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|t o t a l|sum|average|(?:ins)?gesamt|(?:zwischen|gesamt)?summe"
     r"|[합소총누월일] *계|총 *합 *계?|평 *균|[合小総][計计]|계"
 )
-_WHOLE = r"all(?: [a-z]+)?|overall|world|nationwide|전 *체|전 *국|全国"
-TOTAL_WORD = rf"(?i:(?:^|[ (\[<*])(?:{_WORDS})(?:$|[ :()\]>*])|^(?:{_WHOLE})$|(?:[부팀과별점합소]|분기)계$)"
-_ONLY_THE_WORD = rf"(?i)[ (\[<*]*(?:{_WORDS})[ :)\]>*]*"
+_WHOLE = r"all(?: [a-z]+)?|overall|world|nationwide|ensemble|전 *체|전 *국|全国"
+_NOTE = rf"(?:{FLAG}| ?\(?\d\))"
+TOTAL_WORD = (
+    rf"(?i:(?:^|[ (\[<*])(?:{_WORDS})(?:{_NOTE}?$|[ :/()\]>*])|^(?:{_WHOLE})(?:{_NOTE}| ?\(\d+\))?$"
+    r"|(?:[부팀과별점합소총]|분기)계$|^[Ⅰ-Ⅻ]\.)"
+)
+_ONLY_THE_WORD = rf"(?i)[ (\[<*]*(?:{_WORDS}){_NOTE}?[ :)\]>*]*"
+_PART = r"(?i)^[-–( ]*(?:of which|thereof|darunter|그 ?중)(?:[:,)] ?| )\S"
 _NEAREST_BLOCKS = 40
 _MAX_SUSPECTS = 10_000
 
@@ -39,6 +45,15 @@ def is_total_label(label: str) -> bool:
     return bool(re.fullmatch(_ONLY_THE_WORD, label))
 
 
+def part_rows(con: Connection, table: str, readings: dict[int, Reading]) -> list[int]:
+    """Rows such as "of which: hospitals", whose numbers an earlier row already holds."""
+    labels = [f"c{place}" for place, reading in readings.items() if reading.type == "text"][:2]
+    if not labels or not any(reading.is_numeric for reading in readings.values()):
+        return []
+    is_part = " OR ".join(contains(label, _PART) for label in labels)
+    return [row for (row,) in rows(con, f"SELECT row FROM {table} WHERE {is_part}")]
+
+
 def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tuple[list[int], list[int], list[int]]:
     """The totals, a last row that is one though it does not add up, and the other rows that only say they are."""
     numbers = [r.leniently(f"c{place}") for place, r in readings.items() if r.is_numeric]
@@ -46,9 +61,11 @@ def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tu
     if not numbers:
         return [], [], []
     suspects = _suspects(con, table, list(readings), numbers, labels)
-    for downwards in (True, False):
+    # A last row's grand total shows only once the subtotals that head their groups are known.
+    for downwards in (True, False, True):
         _mark_totals(suspects, len(labels), downwards=downwards)
     _unmark_chance_matches(suspects)
+    _unmark_namesake(suspects, len(labels))
     totals = [s.row for s in suspects if s.is_total]
     doubtful = [s for s in suspects if s.says_total and not s.is_total]
     # With no other label beside the word, and last, it is a total of something even if not of these rows.
@@ -117,6 +134,13 @@ def _unmark_chance_matches(suspects: list[_Suspect]) -> None:
         suspect.is_total &= totals_with[suspect.label] > rows_with[suspect.label] * (0.5 if suspect.label else 0.9)
 
 
+def _unmark_namesake(suspects: list[_Suspect], label_columns: int) -> None:
+    """One number is too little to make the table's only total of a complete row in its middle."""
+    totals = [suspect for suspect in suspects if suspect.is_total]
+    if len(totals) == 1 and (only := totals[0]) in suspects[1:-1] and only.label_cells == label_columns > 1:
+        only.is_total = sum(map(bool, only.values[:-1])) > 1
+
+
 def _minus(left: list[float], right: list[float]) -> list[float]:
     return [a - b for a, b in zip(left, right, strict=True)]
 
@@ -131,9 +155,8 @@ def _totals(suspect: _Suspect, block: list[float], label_columns: int) -> bool:
     pairs = [(value, total) for value, total in zip(suspect.values[:-1], block, strict=False) if value]
     if not pairs or not size:
         return False
-    divisor = size if suspect.label and re.search("(?i)average|평균", suspect.label) else 1
-    is_rounded = suspect.says_total or re.fullmatch(_WHOLE, suspect.label or "", re.IGNORECASE)
-    agreeing = sum(_agree(value, total / divisor, size if is_rounded else 0) for value, total in pairs)
+    divisor = size if suspect.label and re.search("(?i)^(?!total/).*(?:average|평균)", suspect.label) else 1
+    agreeing = sum(_agree(value, total / divisor, size if suspect.label else 0) for value, total in pairs)
     is_bare = _lacks_labels(suspect, label_columns)
     if suspect.label and (is_bare or suspect.says_total):
         return agreeing >= (len(pairs) / 2 if size == 1 or not is_bare else 1)
