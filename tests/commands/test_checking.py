@@ -72,3 +72,10 @@ def test_render_turns_back_a_typed_number(out):
     edit_draft(out, "Revenue was 45,000.")
     refused = cli("render", out)
     assert refused.returncode == 1 and 'Line 6: "45,000" is a typed number' in refused.stderr
+
+
+def test_figure_changed_in_the_html_is_named(out):
+    page = out / "report.html"
+    page.write_text(page.read_text(encoding="utf-8").replace("31,000", "41,000"), encoding="utf-8")
+    (fault,) = factbound.verify(out).wrong_figures
+    assert "report.html" in fault and "41,000" in fault

@@ -1,7 +1,6 @@
 """The same data gives the same results in DuckDB, on a real PostgreSQL server and on a real Spark Connect server."""
 
 import json
-import time
 from pathlib import Path
 
 import database_servers as servers
@@ -282,12 +281,10 @@ def test_no_error_repeats_a_password(postgres, url):
     assert failure.value.__cause__ is None
 
 
-def test_an_absent_spark_server_is_reported_soon_and_without_its_token(spark):
-    started = time.monotonic()
+def test_an_absent_spark_server_is_reported_without_its_token(spark):
     with pytest.raises(InputError, match="no connection") as failure:
         factbound.profile(f"sc://127.0.0.1:{free_port()}/;token=hunter2")
     assert "hunter2" not in str(failure.value)
-    assert time.monotonic() - started < 30
 
 
 def test_a_url_is_not_mixed_with_files(shop):

@@ -91,3 +91,12 @@ def test_the_owner_can_see_real_values_that_are_still_marked(read):
     dataset = read(PEOPLE, pseudonymise=False)
     assert dataset.query("SELECT Email FROM t").rows[0] == ("zq@example.com",)
     assert "Email" in personal(dataset)
+
+
+def test_unknown_names_under_a_bare_header_and_logins_are_personal(read):
+    rows = "Tavish Okonkwo,tok,3\nYsolde Brandvold,ybr,4\nKwabena Drizzt,kdr,5\n"
+    assert personal(read(f"Name,Login,Score\n{rows}")) == ["Name", "Login"]
+
+
+def test_things_under_a_bare_header_are_not_personal(read):
+    assert personal(read("Name,Price\nGreen Tea,3\nCold Brew,4\nOat Milk,5\n")) == []

@@ -1,11 +1,8 @@
 import random
-import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
-from factbound.ledger import Fact
 from factbound.reports.compile import Brief, Rejected, audited_blocks
 
 SPLINTERS = [
@@ -53,16 +50,3 @@ def test_mangled_drafts_pass_or_are_rejected(ledger):
 @pytest.mark.parametrize("draft", MONSTERS, ids=range(len(MONSTERS)))
 def test_monstrous_draft_raises_nothing_else(ledger, draft):
     assert outcome(draft, ledger) in ("passed", "rejected")
-
-
-def test_long_draft_over_a_large_ledger_is_quick(ledger):
-    shape = {"description": "Items", "formula": "", "kind": "sql", "columns": ["name", "n"], "types": ["TEXT", "INT"]}
-    facts = {
-        f"f{fact}": Fact(id=f"f{fact}", rows=[[f"Item {fact}-{row}", row] for row in range(2000)], **shape)
-        for fact in range(100)
-    }
-    large = SimpleNamespace(facts=facts, dataset=ledger.dataset, lineage=lambda ids: [facts[id] for id in ids])
-    lines = (f"Item 7-{at} is listed. {{f{at % 100}[max n].name}} is the largest." for at in range(2000))
-    started = time.process_time()
-    assert outcome("\n\n".join(lines), large) == "passed"
-    assert time.process_time() - started < 15

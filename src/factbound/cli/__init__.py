@@ -29,7 +29,8 @@ def main() -> None:
     except SystemExit as stop:
         if stop.code != INTERRUPTED:
             raise
-        tell("Interrupted. A report that was under way goes on with `factbound resume`.")
+        can_resume = sys.argv[1:2] in (["report"], ["resume"])
+        tell("Interrupted. Go on with `factbound resume`." if can_resume else "Stopped.")
         sys.stdout.flush()
         # A provider's client may sit in a read that would hold up an ordinary exit for minutes.
         os._exit(INTERRUPTED)

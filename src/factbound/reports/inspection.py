@@ -1,6 +1,8 @@
 """Compares the files that a run published with what its draft and ledger give now."""
 
+import html
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from factbound.reports.publish import CITATIONS, document_path
 from factbound.reports.templates import kept_template
 from factbound.reports.writers.docx.reading import read
 
+_CITED = re.compile(r'<a class="cited" href="#evidence-(\d+)"[^>]*>(.*?)</a>')
+
 
 def differences(compiled: Compiled, folder: Path) -> Iterator[str]:
     if not any(document_path(folder, format).exists() for format in writers.FORMATS):
@@ -20,6 +24,15 @@ def differences(compiled: Compiled, folder: Path) -> Iterator[str]:
     yield from _in_citations(compiled, folder / CITATIONS)
     if document_path(folder, "docx").exists():
         yield from _in_word(compiled, document_path(folder, "docx"))
+    if document_path(folder, "html").exists():
+        yield from _in_page(compiled, document_path(folder, "html"))
+
+
+def _in_page(compiled: Compiled, path: Path) -> Iterator[str]:
+    right = set(_CITED.findall(writers.write(compiled.document, "html").decode()))
+    for number, text in dict.fromkeys(_CITED.findall(path.read_text(encoding="utf-8", errors="replace"))):
+        if (number, text) not in right:
+            yield f"{path.name}: {html.unescape(re.sub('<[^>]*>', '', text))!r} is not a figure of evidence [{number}]."
 
 
 def _in_citations(compiled: Compiled, path: Path) -> Iterator[str]:

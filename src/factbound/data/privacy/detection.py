@@ -64,11 +64,15 @@ def names_a_thing(heading: str) -> bool:
     return bool(re.search(patterns.THING_HEADING, _words(heading)))
 
 
-def _is_about_people(table: str, headings: list[str]) -> bool:
+def _is_about_people(table: str, headings: list[str]) -> bool | None:
+    """None where nothing says whether its rows are people or things."""
     details = [patterns.HEADINGS["email"], patterns.HEADINGS["national"]]
     details += [patterns.BIRTH_HEADING, patterns.PERSON_DETAIL_HEADING]
     has_details = any(re.search(detail, heading) for detail in details for heading in headings)
-    return has_details or bool(re.search(patterns.ABOUT_PEOPLE, _words(table)))
+    if has_details or re.search(patterns.ABOUT_PEOPLE, _words(table)):
+        return True
+    names = [_words(table), _words(table).removesuffix("s"), *headings]
+    return False if any(re.search(f"{patterns.THING_HEADING}|price|stock|단가|재고", name) for name in names) else None
 
 
 def _passes_barcode_check(value: str) -> str:
@@ -124,7 +128,7 @@ def _shares(work: Workspace, staged: Staged, integers: list[int]) -> dict[int, S
     return shares
 
 
-def _text_kind(heading: str, shares: Shares, about_people: bool) -> str | None:
+def _text_kind(heading: str, shares: Shares, about_people: bool | None) -> str | None:
     if kind := _contact_kind(heading, shares) or _bare_number_kind(heading, shares):
         return kind
     if _holds_streets(heading, shares):
@@ -154,11 +158,13 @@ def _contact_kind(heading: str, shares: Shares) -> str | None:
     return next((kind for kind in patterns.BY_KIND if shares[kind] >= _MOST), None)
 
 
-def _holds_names(heading: str, shares: Shares, about_people: bool) -> bool:
-    if re.search(patterns.NAME_HEADING, heading):
+def _holds_names(heading: str, shares: Shares, about_people: bool | None) -> bool:
+    if re.search(patterns.NAME_HEADING, heading) or (heading == "login" and shares["count"] >= 3):
         return True
     if re.search(patterns.BARE_NAME_HEADING, heading):
-        return about_people or shares["known"] >= 0.25
+        # Names that no list knows still look like names, unless the table says that it lists things.
+        looks_personal = about_people is None and shares["shape"] >= 0.8 and shares["count"] >= 3
+        return bool(about_people) or shares["known"] >= 0.25 or looks_personal
     if re.search(patterns.ROLE_HEADING, heading):
         return shares["known"] >= 0.25 or (shares["shape"] >= _MOST and shares["count"] >= 10)
     if re.search(patterns.THING_HEADING, heading):
