@@ -150,3 +150,13 @@ def test_fact_that_reads_a_refused_one_runs_once_that_is_mended(run_team, out):
 def test_coordinator_that_talks_about_real_work_hands_it_on(run_team, out, words):
     run_team(team(coordinator=Reply(words)))
     assert "31,000" in word_text(out)
+
+
+def test_validator_is_told_composed_labels_but_not_a_winner_from_the_data(run_team):
+    pairs = fact("pairs", "SELECT product || ' / ' || size AS pair, count(*) n FROM orders GROUP BY 1")
+    best = fact("best", "SELECT product, count(*) n FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 2")
+    coder = call("record", facts=[*revenue_facts(), pairs, best], done=True)
+    server = run_team(team(coder=coder, validator=call("derive", unclear=["revenue", "by_product", "pairs", "best"])))
+    brief = requests_of(server, "Validator")[0].text
+    assert "labels in pair: Rice / 300g|Soup / 300g|Tea / 250ml|Tea / 500ml" in brief
+    assert "labels in product" not in brief

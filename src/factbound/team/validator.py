@@ -19,6 +19,7 @@ from factbound.team.workspace import Workspace
 _ORIGIN = "validator"
 _TABLES = 1_500
 _LABELS = 30
+_JOINS_TEXT = re.compile(r"\|\||concat", re.IGNORECASE)
 
 
 async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, Fact]:
@@ -75,10 +76,11 @@ def _made_up_labels(work: Workspace, fact: Fact) -> dict[str, list[str]]:
     formulas = "\n".join(used.formula for used in work.ledger.lineage([fact.id]))
     tables = work.ledger.dataset.profile.tables
     in_data = {value for table in tables for column in table.columns for value in column.values}
-    labels = {}
-    for column, typed in typed_labels(formulas, fact).items():
-        cells = sorted({str(row[fact.column(column)]) for row in fact.rows})
-        if 1 < len(cells) <= _LABELS and not in_data.issuperset(typed):
+    typed, labels = typed_labels(formulas, fact), {}
+    for place, column in enumerate(fact.columns):
+        cells = sorted({cell for row in fact.rows if isinstance(cell := row[place], str)})
+        composed = cells if fact.types[place] == "VARCHAR" and _JOINS_TEXT.search(fact.formula) else []
+        if 1 < len(cells) <= _LABELS and not in_data.issuperset(typed.get(column, composed)):
             labels[column] = cells
     return labels
 
