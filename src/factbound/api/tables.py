@@ -1,6 +1,8 @@
 """`profile`, `sql` and `exec`: looking at data with no run."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
@@ -26,14 +28,19 @@ class Preview:
     requests: list[str]
 
 
-def _load(data: Data, folder: str, options: Reading, pseudonymise: bool = False) -> Dataset:
+@contextmanager
+def _loaded(data: Data, options: Reading, pseudonymise: bool = False) -> Iterator[Dataset]:
     require_known(options, Reading)
-    return load(sources(data), Path(folder), read_options(options), pseudonymise=pseudonymise)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        load(sources(data), Path(folder), read_options(options), pseudonymise=pseudonymise) as dataset,
+    ):
+        yield dataset
 
 
 def profile(data: Data, **options: Unpack[Reading]) -> Profile:
     """How the data is read."""
-    with tempfile.TemporaryDirectory() as folder, _load(data, folder, options) as dataset:
+    with _loaded(data, options) as dataset:
         return dataset.profile
 
 
@@ -41,7 +48,7 @@ def preview(data: Data, lang: str = "en", **options: Unpack[Reading]) -> Preview
     """The profile with each table's first rows, and requests that suit the data."""
     from factbound.survey.suggestions import suggested_requests
 
-    with tempfile.TemporaryDirectory() as folder, _load(data, folder, options) as dataset:
+    with _loaded(data, options) as dataset:
         found = dataset.profile
         tables = [
             {**public, "preview": dataset.query(f"FROM {quoted(table.name)}", _PREVIEW_ROWS).rows}
@@ -54,7 +61,7 @@ def preview(data: Data, lang: str = "en", **options: Unpack[Reading]) -> Preview
 
 def sql(data: Data, query: str, **options: Unpack[Reading]) -> Result:
     """One read-only query under the Coder's limits, on the real values."""
-    with tempfile.TemporaryDirectory() as folder, _load(data, folder, options) as dataset:
+    with _loaded(data, options) as dataset:
         return dataset.query(query)
 
 
@@ -66,11 +73,7 @@ def exec(data: Data, script: Location, **options: Unpack[Reading]) -> ScriptOutp
         source = Path(script).read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise InputError(f"The script {script} cannot be read. Give the path of a UTF-8 Python file.") from error
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        _load(data, folder, options, pseudonymise=True) as dataset,
-        sandbox.Sandbox(dataset.database) as confined,
-    ):
+    with _loaded(data, options, pseudonymise=True) as dataset, sandbox.Sandbox(dataset.database) as confined:
         dataset.prepare_for_scripts()
         outcome = confined.run(source)
     return ScriptOutput(outcome.output, outcome.error)

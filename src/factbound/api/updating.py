@@ -90,7 +90,7 @@ def revise(run: Location, instruction: str, *, on_event: Listener | None = None,
 
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger, Loop() as loop:
         events, brief, draft = Events(folder / EVENTS, on_event), stored_brief(ledger, record), read_draft(folder)
-        number = len(list((folder / VERSIONS).glob("[0-9]*"))) + 1
+        number = earlier_versions(folder) + 1
         authored = tuple(audited_blocks(draft, ledger, brief)[1].marked["author"])
         # The same instruction, given again after a failure, finds the calls that it had finished.
         journal = f"journal/revision-{number}-{hashlib.sha256((instruction + draft).encode()).hexdigest()[:8]}"
@@ -109,6 +109,10 @@ def revise(run: Location, instruction: str, *, on_event: Listener | None = None,
         documents = publish(draft, ledger, replace(brief, lang=lang), record.settings.formats)
         events.emit(Ended(status="done"))
         return Run(folder, "done", documents)
+
+
+def earlier_versions(folder: Path) -> int:
+    return len(list((folder / VERSIONS).glob("[0-9]*")))
 
 
 def _keep_version(ledger: Ledger, number: int) -> None:

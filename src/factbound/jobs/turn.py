@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import factbound
-from factbound.api.updating import VERSIONS
+from factbound.api.updating import earlier_versions
 from factbound.errors import FactboundError
 from factbound.jobs.home import Home, Job
 from factbound.jobs.uploads import Upload
@@ -35,7 +35,7 @@ def take_turn(home: Home, job: Job) -> dict[str, Any]:
         return answer
 
     if job.instruction:
-        if len(list((folder / VERSIONS).glob("[0-9]*"))) == job.versions:
+        if earlier_versions(folder) == job.versions:
             factbound.revise(folder, job.instruction, **job.options)
         return {"status": "done", "versions": job.versions + 1}
     if (folder / RECORD).exists():

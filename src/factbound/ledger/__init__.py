@@ -2,6 +2,6 @@
 
 from factbound.ledger.facts import SURVEY, Cell, Fact, Importance, Spec
 from factbound.ledger.ledger import Ledger
-from factbound.ledger.replay import replay
+from factbound.ledger.replay import replay, replay_pending
 
-__all__ = ["SURVEY", "Cell", "Fact", "Importance", "Ledger", "Spec", "replay"]
+__all__ = ["SURVEY", "Cell", "Fact", "Importance", "Ledger", "Spec", "replay", "replay_pending"]

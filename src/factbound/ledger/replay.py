@@ -46,6 +46,11 @@ def replay(ledger: Ledger, facts: Iterable[Fact], *, recheck: bool = False) -> d
     return failures
 
 
+def replay_pending(ledger: Ledger) -> None:
+    """Replays the facts that are new or have changed since their last replay."""
+    replay(ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
+
+
 def _script_failure(ledger: Ledger, fact: Fact, run: ScriptRun) -> str | None:
     product = run.products.get(fact.id)
     if product is None:

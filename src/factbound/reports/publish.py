@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from factbound.ledger import Ledger, replay
+from factbound.ledger import Ledger, replay_pending
 from factbound.reports import writers
 from factbound.reports.appendix import calculations, check_level
 from factbound.reports.compile import Brief, Compiled, Rejected, compile_draft
@@ -21,7 +21,7 @@ def document_path(folder: Path, format: str) -> Path:
 
 
 def publish(draft: str, ledger: Ledger, brief: Brief, formats: Sequence[str]) -> list[Path]:
-    replay(ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
+    replay_pending(ledger)
     ledger.save()
     try:
         compiled = compile_draft(draft, ledger, brief)

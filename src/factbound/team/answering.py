@@ -3,7 +3,7 @@
 import asyncio
 
 from factbound.errors import FormulaError
-from factbound.ledger import replay
+from factbound.ledger import replay_pending
 from factbound.reports.compile import Rejected, audited_blocks
 from factbound.team import roles
 from factbound.team.agent import Done, Member
@@ -43,7 +43,7 @@ class Answering:
             raise FormulaError(f"{stored}\n{refused}".strip())
         if not text.strip() or "\nWarning on " in stored:
             return stored or "Nothing was recorded."
-        await asyncio.to_thread(replay, ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
+        await asyncio.to_thread(replay_pending, ledger)
         try:
             audited_blocks(text, ledger, self._work.brief)
         except Rejected as rejection:

@@ -4,7 +4,7 @@ import asyncio
 
 from factbound.catalogue import say
 from factbound.errors import FormulaError
-from factbound.ledger import SURVEY, Fact, replay
+from factbound.ledger import SURVEY, Fact, replay_pending
 from factbound.reports.compile import Compiled, Rejected, compile_draft
 from factbound.reports.publish import DRAFT
 from factbound.team import roles
@@ -110,7 +110,7 @@ class Reporting:
         ledger = self._work.ledger
         cited = [citation.fact.id for citation in self._compile().citations]
         await self._validation.check(ledger.lineage(cited))
-        await asyncio.to_thread(replay, ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
+        await asyncio.to_thread(replay_pending, ledger)
         self._compile()
 
     def _compile(self) -> Compiled:
