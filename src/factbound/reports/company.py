@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from string import Formatter
 
-from babel import dates
-
 from factbound.catalogue import entries, say
 from factbound.company.applied import Applied, AppliedMetric, Comparison
 from factbound.company.formulas import tree_of
@@ -166,7 +164,7 @@ class CompanyPages:
         applied = self._applied
         lines = list(map(self._metric, applied.metrics))
         if applied.fiscal_year.starts != 1:
-            month = dates.get_month_names(locale=self._lang)[applied.fiscal_year.starts]
+            month = entries(self._lang, "report")["months"][applied.fiscal_year.starts - 1]
             lines.append(self._words("fiscal_year", month=month))
         if lines:
             yield Items(tuple(lines))

@@ -8,10 +8,9 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from typing import Any
 
-from babel import Locale, dates, lists, numbers
-
 from factbound.catalogue import entries, say
 from factbound.ledger.facts import Cell, is_temporal
+from factbound.reports import currencies
 
 STYLES = ("full", "+", "abs", "short", "month", "quarter", "year", "weekday")
 
@@ -26,7 +25,7 @@ _WIDE = Context(prec=400)
 
 
 def is_currency(unit: str) -> bool:
-    return bool(re.fullmatch("[A-Z]{3}", unit)) and unit in Locale("en").currencies
+    return unit in currencies.DECIMALS
 
 
 def shows_unit(unit: str) -> bool:
@@ -67,7 +66,7 @@ def decimals(cells: Sequence[Cell], unit: str) -> int:
     if all(float(size).is_integer() for size in sizes) or largest >= (100 if is_currency(unit) else 1000):
         return 0
     if is_currency(unit):
-        return max(numbers.get_currency_precision(unit), small) if largest >= 10 else max(2, small)
+        return max(currencies.DECIMALS[unit], small) if largest >= 10 else max(2, small)
     return 1 if largest >= 100 else max(2, small)
 
 
@@ -86,7 +85,10 @@ def exact(cell: Cell, sql_type: str, unit: str, lang: str) -> str:
 
 
 def join(names: Sequence[str], lang: str) -> str:
-    return ", ".join(names) if entries(lang, "report")["lists_by_comma"] else lists.format_list(names, locale=lang)
+    if len(names) < 2:
+        return "".join(names)
+    before_last: str = entries(lang, "report")["and_of_two" if len(names) == 2 else "and_of_more"]
+    return ", ".join(names[:-1]) + before_last + names[-1]
 
 
 def magnitude(largest: float, lang: str) -> tuple[float, str]:
@@ -108,7 +110,8 @@ def _fixed(size: float, digits: int, lang: str) -> str:
 
 @cache
 def _separators(lang: str) -> dict[int, str]:
-    return {ord(","): numbers.get_group_symbol(lang), ord("."): numbers.get_decimal_symbol(lang)}
+    words = entries(lang, "report")
+    return {ord(","): words["thousands_mark"], ord("."): words["decimal_mark"]}
 
 
 def _compact(size: float, lang: str) -> str:
@@ -130,7 +133,7 @@ def _with_unit(text: str, unit: str, lang: str) -> str:
         return text
     if unit in words["currency_words"]:
         return text + ("" if text[-1].isdigit() else "\u00a0") + str(words["currency_words"][unit])
-    symbol = numbers.get_currency_symbol(unit, lang)
+    symbol: str = words["currency_symbols"].get(unit, unit)
     return symbol + ("\u00a0" if symbol[-1].isalpha() else "") + text
 
 
@@ -141,4 +144,12 @@ def _date(text: str, unit: str, lang: str) -> str:
         return text
     has_time = moment.time() != datetime.min.time()
     form = unit if unit in _DATE_UNITS else "time" if has_time else "day"
-    return dates.format_datetime(moment, entries(lang, "report")["dates"][form], locale=lang)
+    words = entries(lang, "report")
+    return str(words["dates"][form]).format(
+        year=moment.year,
+        quarter=(moment.month + 2) // 3,
+        month=words["months"][moment.month - 1],
+        day=moment.day,
+        weekday=words["weekdays"][moment.weekday()],
+        time=f"{moment:%H:%M}",
+    )
