@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from babel.dates import get_day_names, get_month_names
 
+from factbound.catalogue import entries
 from factbound.survey.screening import Floats
 from factbound.survey.timeline import DAYS, Grain, Timeline, months_of
 
@@ -40,7 +40,7 @@ CYCLES = (
         "week",
         "(CAST(floor(epoch(?) / 86400) AS INTEGER) % 7 + 10) % 7",
         lambda days: (np.floor(days) + 3) % 7,
-        lambda lang: [get_day_names(locale=lang)[day] for day in range(7)],
+        lambda lang: entries(lang, "report")["weekdays"],
     ),
     Cycle(
         "month",
@@ -48,7 +48,7 @@ CYCLES = (
         "year",
         "extract(month FROM ?) - 1",
         lambda days: months_of(days) % 12,
-        lambda lang: [get_month_names(locale=lang)[month + 1] for month in range(12)],
+        lambda lang: entries(lang, "report")["months"],
     ),
 )
 
