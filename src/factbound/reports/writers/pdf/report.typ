@@ -16,6 +16,9 @@
   footer: context text(8pt, muted)[#data.footer #h(1fr) #counter(page).display()],
 )
 
+// Before 0.15, Typst stands a box on its bottom edge and not on the baseline of its text.
+#set box(baseline: 0.25em) if sys.version < version(0, 15)
+
 // A sign stays with its currency.
 #show regex("[−+]\p{Sc}"): it => box(it) + sym.wj
 
@@ -62,7 +65,7 @@
 }
 
 #let items(it) = {
-  let marker(body) = box(width: 12pt, text(accent, bold(body)))
+  let marker(body) = box(width: 12pt, align(end, text(accent, bold(body))))
   let entries = it.items.map(words)
   if it.style == "bullets" { list(marker: marker[•], tight: false, spacing: 8pt, ..entries) }
   else { enum(numbering: n => marker[#n.], tight: false, spacing: 9pt, ..entries) }
