@@ -24,8 +24,13 @@ _STARTING = ".starting"
 _READ_FIRST = ("data", "private")
 
 
-class Record(BaseModel):
+class _Versioned(BaseModel):
+    """Read first and alone, since a later format may change every other field."""
+
     format: int = FORMAT
+
+
+class Record(_Versioned):
     status: Status = "running"
     error: str | None = None
     request: str = ""
@@ -35,12 +40,12 @@ class Record(BaseModel):
     @classmethod
     def read(cls, folder: Path) -> "Record":
         try:
-            record = cls.model_validate_json((folder / RECORD).read_bytes())
+            stored = (folder / RECORD).read_bytes()
+            if _Versioned.model_validate_json(stored).format > FORMAT:
+                raise InputError(f"{folder} was made by a newer Factbound. Upgrade to open it.")
+            return cls.model_validate_json(stored)
         except (OSError, ValidationError) as error:
             raise InputError(f"{folder} has no readable {RECORD}. Name a folder that `report` made.") from error
-        if record.format > FORMAT:
-            raise InputError(f"{folder} was made by a newer Factbound. Upgrade to open it.")
-        return record
 
     def write(self, folder: Path) -> None:
         write_json(folder / RECORD, self.model_dump())

@@ -1,0 +1,1 @@
+track_calculation("middle", float(table("orders").amount.median()), "Median order amount")
