@@ -15,7 +15,7 @@ from factbound.ledger import Fact, store
 from factbound.ledger.cells import select
 from factbound.ledger.expressions import Expression
 from factbound.reports import values
-from factbound.reports.appendix import check_level
+from factbound.reports.additions.appendix import check_level
 from factbound.reports.compile import compile_draft
 from factbound.reports.document import plain
 from factbound.reports.draft import split_lines

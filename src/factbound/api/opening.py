@@ -11,7 +11,7 @@ from factbound.company.applying import apply
 from factbound.data import Dataset, ReadOptions, load
 from factbound.errors import InputError
 from factbound.ledger import Fact, Ledger
-from factbound.reports.company import CompanyPages
+from factbound.reports.additions.company import CompanyPages
 from factbound.reports.compile import Brief
 from factbound.reports.document import plain
 from factbound.reports.prose import Prose

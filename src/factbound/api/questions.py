@@ -14,8 +14,8 @@ from factbound.data import load
 from factbound.errors import InputError
 from factbound.ledger import Fact, Ledger
 from factbound.ledger.sql import compile_sql
-from factbound.reports.appendix import sample_notes
-from factbound.reports.company import CompanyPages
+from factbound.reports.additions.appendix import sample_notes
+from factbound.reports.additions.company import CompanyPages
 from factbound.reports.compile import Brief, audited_blocks
 from factbound.reports.plaintext import plain_text
 from factbound.run.events import Events, Listener

@@ -9,7 +9,7 @@ from factbound.data.sql import literal, quoted
 from factbound.ledger import Cell, Fact
 from factbound.ledger.compare import same_number
 from factbound.reports import values
-from factbound.reports.changes import Row
+from factbound.reports.additions.changes import Row
 
 MAX_ROWS = 12
 

@@ -5,7 +5,7 @@ from factbound.refreshing import periods
 from factbound.refreshing.news import new_findings
 from factbound.refreshing.recompute import recompute, require_columns
 from factbound.refreshing.rewriting import Rewriter
-from factbound.reports.changes import CHANGES
+from factbound.reports.additions.changes import CHANGES
 from factbound.reports.compile import Brief, audited_blocks
 from factbound.run.files import write_json
 

@@ -6,7 +6,7 @@ from factbound.catalogue import say
 from factbound.ledger import Ledger
 from factbound.refreshing.reading import Reader, outline
 from factbound.refreshing.sentences import split_sentences, true_rest
-from factbound.reports.changes import Changes
+from factbound.reports.additions.changes import Changes
 from factbound.reports.compile import Brief, Rejected, audited_blocks
 from factbound.reports.draft import DraftLine, split_lines
 from factbound.reports.draft.inline import split_outside

@@ -7,7 +7,7 @@ from factbound.catalogue import say
 from factbound.errors import FormulaError
 from factbound.ledger import Fact, Ledger
 from factbound.ledger.cells import Cells, find_fact, locate, select
-from factbound.reports import charts, tables, values
+from factbound.reports import values
 from factbound.reports.document import (
     Block,
     Chart,
@@ -27,7 +27,8 @@ from factbound.reports.draft import DraftLine
 from factbound.reports.draft.exhibits import Exhibit, parse_exhibit
 from factbound.reports.draft.inline import split_outside
 from factbound.reports.draft.lines import DIRECTIVES
-from factbound.reports.grids import grid
+from factbound.reports.exhibits import charts, tables
+from factbound.reports.exhibits.grids import grid
 from factbound.reports.prose import Prose, Rendered
 
 _LISTS: dict[str, ItemsStyle] = {"bullet": "bullets", "number": "numbers", "@action": "actions"}

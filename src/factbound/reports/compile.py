@@ -7,12 +7,13 @@ from factbound.catalogue import say
 from factbound.data import Profile
 from factbound.errors import FactboundError, FormulaError
 from factbound.ledger import Ledger
-from factbound.reports import appendix, values
+from factbound.reports import values
+from factbound.reports.additions import appendix
+from factbound.reports.additions.changes import Changes
+from factbound.reports.additions.company import CompanyPages
 from factbound.reports.blocks import Blocks
 from factbound.reports.brief import Brief as Brief
-from factbound.reports.changes import Changes
 from factbound.reports.citations import Citation
-from factbound.reports.company import CompanyPages
 from factbound.reports.document import Block, Chart, Document, Heading, Items, Paragraph, Picture, Span, Table
 from factbound.reports.draft import split_lines
 from factbound.reports.prose import Prose

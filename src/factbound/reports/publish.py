@@ -7,7 +7,7 @@ from pathlib import Path
 
 from factbound.ledger import Ledger, replay_pending
 from factbound.reports import writers
-from factbound.reports.appendix import calculations, check_level
+from factbound.reports.additions.appendix import calculations, check_level
 from factbound.reports.compile import Brief, Compiled, Rejected, compile_draft
 from factbound.reports.templates import kept_template
 from factbound.run.files import write_json, write_whole

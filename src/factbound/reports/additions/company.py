@@ -13,10 +13,11 @@ from factbound.company.formulas import tree_of
 from factbound.company.shapes import shape_of
 from factbound.ledger import Fact, Ledger
 from factbound.ledger.cells import find_fact
-from factbound.reports import charts, tables, values
+from factbound.reports import values
 from factbound.reports.document import Block, Heading, Items, Line, Paragraph, Span, Table
 from factbound.reports.draft.exhibits import Exhibit
-from factbound.reports.grids import GridColumn
+from factbound.reports.exhibits import charts, tables
+from factbound.reports.exhibits.grids import GridColumn
 from factbound.reports.prose import Prose
 
 _ON_PAGE_ONE = 3

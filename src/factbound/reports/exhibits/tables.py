@@ -4,7 +4,7 @@ from factbound.catalogue import say
 from factbound.errors import FormulaError
 from factbound.reports import values
 from factbound.reports.document import Line, Table
-from factbound.reports.grids import GridColumn, pivot
+from factbound.reports.exhibits.grids import GridColumn, pivot
 
 MAX_ROWS = 30
 MAX_COLUMNS = 8

@@ -9,8 +9,8 @@ from factbound.data import Profile
 from factbound.ledger import SURVEY, Fact, Ledger
 from factbound.ledger.facts import Cell, is_temporal
 from factbound.reports import values
+from factbound.reports.additions.cited import in_words
 from factbound.reports.citations import Citation
-from factbound.reports.cited import in_words
 from factbound.reports.document import Block, Calculation, Evidence, Heading, Items, Line, Paragraph, Span
 from factbound.reports.prose import Prose
 

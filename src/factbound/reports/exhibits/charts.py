@@ -9,7 +9,7 @@ from factbound.errors import FormulaError
 from factbound.reports import values
 from factbound.reports.document import Chart, ChartKind, Line, Scale, Series, plain
 from factbound.reports.draft.exhibits import Exhibit
-from factbound.reports.grids import GridColumn, pivot
+from factbound.reports.exhibits.grids import GridColumn, pivot
 
 MAX_BARS = 15
 _KEPT_BARS = 12

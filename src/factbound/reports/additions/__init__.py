@@ -1,0 +1,1 @@
+"""What code adds to a draft from the ledger, so that neither a model nor an edit can leave it out."""

@@ -1,0 +1,1 @@
+"""Tables and charts of the document model, from their specs and facts."""
