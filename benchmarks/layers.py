@@ -13,7 +13,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import factbound
-from factbound.team import coding, context, gateway, model, outlines, recording, reporting, roles, validation
+from factbound.team import roles
+from factbound.team.agents import context, model
+from factbound.team.briefs import outlines
+from factbound.team.calls import gateway
+from factbound.team.tools import recording
+from factbound.team.workers import coding, reporting, validation
 from factbound.team.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]

@@ -9,8 +9,8 @@ from survey.order_tables import lifted, orders
 
 import factbound
 from factbound.catalogue import entries
-from factbound.team.outlines import facts_outline
-from factbound.team.text import tokens
+from factbound.team.briefs.outlines import facts_outline
+from factbound.team.briefs.text import tokens
 
 
 @pytest.mark.parametrize("lang", ["en", "ko"])

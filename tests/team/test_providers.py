@@ -15,11 +15,12 @@ from strands import Agent, tool
 from factbound.errors import FactboundError, InputError
 from factbound.run.events import Events
 from factbound.run.settings import Caps, Models
-from factbound.team import providers, roles
-from factbound.team.faults import diagnose
-from factbound.team.gateway import Gateway, Request
-from factbound.team.prices import Tokens, cost, tokens
-from factbound.team.providers import ModelName, build, check
+from factbound.team import roles
+from factbound.team.calls import providers
+from factbound.team.calls.faults import diagnose
+from factbound.team.calls.gateway import Gateway, Request
+from factbound.team.calls.prices import Tokens, cost, tokens
+from factbound.team.calls.providers import ModelName, build, check
 
 BEDROCK = "bedrock:us.anthropic.claude-sonnet-4-5-20250929-v1:0"
 ANTHROPIC = "anthropic:claude-sonnet-4-5"
@@ -109,7 +110,7 @@ def test_a_local_server_gets_its_key(model_server, monkeypatch, name, variable):
 def test_only_the_provider_in_use_is_imported(model_server):
     model_server(lambda request: Reply())
     program = (
-        "import sys, factbound.team.faults, factbound.team.prices, factbound.team.providers as p;"
+        "import sys, factbound.team.calls.faults, factbound.team.calls.prices, factbound.team.calls.providers as p;"
         "p.build(p.ModelName('ollama', 'any'), max_tokens=1, cache=False, window=1);"
         "print(*sorted({'anthropic', 'genai_prices', 'ollama', 'openai'} & set(sys.modules)))"
     )

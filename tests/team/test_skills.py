@@ -19,7 +19,7 @@ from factbound.errors import InputError
 from factbound.reports.compile import Brief, compile_draft
 from factbound.reports.document import plain
 from factbound.team import skill_library
-from factbound.team.text import tokens
+from factbound.team.briefs.text import tokens
 
 SHIPPED_FOLDER = Path(skill_library.__file__).parent / "skills"
 SHIPPED = {skill.name: skill for skill in factbound.skills([]) if skill.folder.parent == SHIPPED_FOLDER}

@@ -97,7 +97,7 @@ def models(options: Mapping[str, Any], earlier: Models | None = None) -> Models:
     if chosen.default == NO_MODEL and chosen.roles:
         raise InputError("--role-model needs --model too, for the other roles.")
     if chosen.default != NO_MODEL:
-        from factbound.team import providers
+        from factbound.team.calls import providers
         from factbound.team.skill_library import find_skills
 
         for name in {chosen.default, *chosen.roles.values()}:

@@ -24,8 +24,8 @@ from factbound.run.settings import NO_MODEL
 from factbound.tracing.spans import traced
 
 if TYPE_CHECKING:
-    from factbound.team.describing import Description
     from factbound.team.loop import Loop
+    from factbound.team.workers.describing import Description
     from factbound.team.workspace import Workspace
 
 
@@ -78,7 +78,7 @@ def conversation(
     """
     company = files.find(definitions, given.sources(data))
     with _workspace(data, on_event, options) as (work, loop):
-        from factbound.team.answering import Answering
+        from factbound.team.workers.answering import Answering
 
         ledger = work.ledger
         if not real_values:
@@ -101,7 +101,7 @@ def conversation(
 def describe(data: Data, lang: str = "en", **options: Unpack[Analysing]) -> "Description":
     """A model's draft of what the columns mean, and requests that suit the data."""
     with _workspace(data, None, options) as (work, loop):
-        from factbound.team.describing import describe_data
+        from factbound.team.workers.describing import describe_data
 
         work.brief = Brief(lang)
         return loop.wait(describe_data(work))

@@ -84,8 +84,8 @@ def revise(run: Location, instruction: str, *, on_event: Listener | None = None,
     if models.default == NO_MODEL or not instruction.strip():
         raise InputError("A revision needs an instruction (-q) and a model (--model). Or edit report.md and render.")
     from factbound.team.loop import Loop
-    from factbound.team.reporting import Reporting
-    from factbound.team.validation import Validation
+    from factbound.team.workers.reporting import Reporting
+    from factbound.team.workers.validation import Validation
     from factbound.team.workspace import Workspace
 
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger, Loop() as loop:

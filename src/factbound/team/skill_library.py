@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from factbound.errors import InputError
-from factbound.team.text import one_line
+from factbound.team.briefs.text import one_line
 
 _SHIPPED = Path(__file__).parent / "skills"
 _FRONT_MATTER = re.compile(r"---\s*\n(.*?)\n---\s*(?:\n|$)(.*)", re.DOTALL)

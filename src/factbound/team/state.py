@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from factbound.run.events import StepStatus
-from factbound.team.text import clip, one_line
+from factbound.team.briefs.text import clip, one_line
 
 _BOXES: dict[StepStatus, str] = {"open": " ", "working": " ", "done": "x", "failed": "!"}
 

@@ -9,8 +9,8 @@ from factbound.run.events import Events, Stage
 from factbound.run.review import Reviewer
 from factbound.run.settings import Models
 from factbound.team.loop import Loop
-from factbound.team.planning import agree_on_plan, small_talk
-from factbound.team.supervision import Supervision
+from factbound.team.workers.planning import agree_on_plan, small_talk
+from factbound.team.workers.supervision import Supervision
 from factbound.team.workspace import NOTES, Workspace
 
 

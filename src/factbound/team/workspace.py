@@ -12,12 +12,12 @@ from factbound.reports.compile import Brief
 from factbound.run.events import Checklist, Events
 from factbound.run.files import write_whole
 from factbound.run.settings import Models
-from factbound.team.gateway import Gateway
-from factbound.team.journal import Journal
+from factbound.team.briefs.text import clip, tokens
+from factbound.team.calls.gateway import Gateway
+from factbound.team.calls.journal import Journal
 from factbound.team.roles import Role
 from factbound.team.skill_library import Skill, find_skills
 from factbound.team.state import SharedState
-from factbound.team.text import clip, tokens
 
 NOTES = "all_results.txt"
 PLAN = "plan.md"

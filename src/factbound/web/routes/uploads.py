@@ -17,7 +17,7 @@ from factbound.errors import InputError
 from factbound.jobs.home import NotFound
 from factbound.jobs.uploads import Choices, Upload
 from factbound.run.files import write_whole
-from factbound.team.describing import Description
+from factbound.team.workers.describing import Description
 from factbound.web.service import Id, Shared
 
 router = APIRouter(prefix="/api/uploads", tags=["Data"])

@@ -17,9 +17,9 @@ from factbound.run.events import Events, ModelCall, Notice
 from factbound.run.folder import SENT
 from factbound.run.settings import Models
 from factbound.run.usage import Budget, Usage
-from factbound.team import prices, providers
-from factbound.team.faults import Fault, diagnose
-from factbound.team.providers import ModelName
+from factbound.team.calls import prices, providers
+from factbound.team.calls.faults import Fault, diagnose
+from factbound.team.calls.providers import ModelName
 from factbound.team.roles import Role
 
 ATTEMPTS = 4

@@ -4,7 +4,7 @@ from calendar import month_name
 from collections.abc import Iterator
 
 from factbound.company.applied import Applied
-from factbound.team.text import clip, fence, one_line
+from factbound.team.briefs.text import clip, fence, one_line
 from factbound.team.workspace import Workspace
 
 _BUDGET = 1_000

@@ -16,10 +16,10 @@ from strands.types.tools import ToolResult, ToolSpec, ToolUse
 
 from factbound.errors import FactboundError, FormulaError
 from factbound.run.events import AgentTurn, ToolCall
-from factbound.team.context import Context
-from factbound.team.model import AgentModel
+from factbound.team.agents.context import Context
+from factbound.team.agents.model import AgentModel
+from factbound.team.agents.schemas import explain, parameters
 from factbound.team.roles import Role, prompt
-from factbound.team.schemas import explain, parameters
 from factbound.team.workspace import Workspace
 from factbound.tracing.privacy import discreet, withholding
 

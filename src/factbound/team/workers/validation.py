@@ -6,10 +6,10 @@ from itertools import count
 from factbound.ledger import Fact
 from factbound.team import roles
 from factbound.team.agreement import disagreement, needs_validation, scope
-from factbound.team.coding import code
+from factbound.team.briefs.text import clip, fence
 from factbound.team.replies import reply
-from factbound.team.text import clip, fence
-from factbound.team.validator import rederive
+from factbound.team.workers.coding import code
+from factbound.team.workers.validator import rederive
 from factbound.team.workspace import Workspace, all_of
 
 BATCH = 4

@@ -6,15 +6,15 @@ from factbound import sandbox
 from factbound.catalogue import say
 from factbound.ledger import SURVEY, Fact
 from factbound.team import roles
-from factbound.team.agent import Done, Member, Unfinished
-from factbound.team.company import definitions_outline
-from factbound.team.lookup import look_tool
-from factbound.team.outlines import facts_outline, tables_outline
-from factbound.team.recording import Recorder
+from factbound.team.agents.member import Done, Member, Unfinished
+from factbound.team.briefs.company import definitions_outline
+from factbound.team.briefs.outlines import facts_outline, tables_outline
+from factbound.team.briefs.text import clip, fence, sections
 from factbound.team.replies import reply, status_of
 from factbound.team.skill_library import listing
 from factbound.team.state import Step
-from factbound.team.text import clip, fence, sections
+from factbound.team.tools.lookup import look_tool
+from factbound.team.tools.recording import Recorder
 from factbound.team.workspace import Workspace, all_of
 
 _TABLES = 1_500

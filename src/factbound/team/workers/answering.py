@@ -6,13 +6,13 @@ from factbound.errors import FormulaError
 from factbound.ledger import replay_pending
 from factbound.reports.compile import Rejected, audited_blocks
 from factbound.team import roles
-from factbound.team.agent import Done, Member
-from factbound.team.company import definitions_outline
-from factbound.team.lookup import look_tool
-from factbound.team.outlines import tables_outline
-from factbound.team.recording import NewFact, Recorder
-from factbound.team.reporting import turned_back
-from factbound.team.text import sections
+from factbound.team.agents.member import Done, Member
+from factbound.team.briefs.company import definitions_outline
+from factbound.team.briefs.outlines import tables_outline
+from factbound.team.briefs.text import sections
+from factbound.team.tools.lookup import look_tool
+from factbound.team.tools.recording import NewFact, Recorder
+from factbound.team.workers.reporting import turned_back
 from factbound.team.workspace import Workspace
 
 _TABLES = 2_500

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from strands.types.content import ContentBlock, Message, Messages
 
-from factbound.team.text import clip, sections, tokens
+from factbound.team.briefs.text import clip, sections, tokens
 
 KEPT_MESSAGES = 10
 NEAR_LIMIT = 0.75

@@ -10,10 +10,10 @@ from factbound import sandbox
 from factbound.errors import FormulaError
 from factbound.ledger import SURVEY, Fact, Importance, Spec
 from factbound.run.files import write_whole
-from factbound.team.agent import Done, Member, Tool
-from factbound.team.outlines import facts_outline
+from factbound.team.agents.member import Done, Member, Tool
+from factbound.team.briefs.outlines import facts_outline
+from factbound.team.briefs.text import fence, one_line
 from factbound.team.replies import reply
-from factbound.team.text import fence, one_line
 from factbound.team.workspace import Workspace
 
 OUTPUT_SHOWN = 500

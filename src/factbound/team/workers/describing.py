@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from factbound.catalogue import say
 from factbound.team import roles
-from factbound.team.agent import Done, Member
-from factbound.team.outlines import tables_outline
-from factbound.team.text import sections
+from factbound.team.agents.member import Done, Member
+from factbound.team.briefs.outlines import tables_outline
+from factbound.team.briefs.text import sections
 from factbound.team.workspace import Workspace
 
 _TABLES = 4_000

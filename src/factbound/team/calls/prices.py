@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from factbound.team.providers import ModelName
+from factbound.team.calls.providers import ModelName
 
 if TYPE_CHECKING:
     from strands.types.event_loop import Usage

@@ -10,13 +10,13 @@ from factbound import sandbox
 from factbound.catalogue import say
 from factbound.run.review import MAX_CHANGES, PlanStep, Proposal, Reviewer, WaitingForReview, require_sound
 from factbound.team import roles
-from factbound.team.agent import Done, Member
-from factbound.team.coding import survey_outline
-from factbound.team.company import definitions_outline
-from factbound.team.lookup import look_tool
-from factbound.team.outlines import tables_outline
+from factbound.team.agents.member import Done, Member
+from factbound.team.briefs.company import definitions_outline
+from factbound.team.briefs.outlines import tables_outline
+from factbound.team.briefs.text import fence, one_line, sections
 from factbound.team.state import Plan, Step
-from factbound.team.text import fence, one_line, sections
+from factbound.team.tools.lookup import look_tool
+from factbound.team.workers.coding import survey_outline
 from factbound.team.workspace import Workspace
 
 _HANDED_OFF = "hand_off"

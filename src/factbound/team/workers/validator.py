@@ -9,11 +9,11 @@ from factbound.errors import FormulaError
 from factbound.ledger import Fact, Spec
 from factbound.ledger.compute import typed_labels
 from factbound.team import roles
-from factbound.team.agent import Done, Member, Unfinished
-from factbound.team.company import definitions_outline
-from factbound.team.lookup import look_tool
-from factbound.team.outlines import fact_columns, tables_outline
-from factbound.team.text import fence, one_line, sections
+from factbound.team.agents.member import Done, Member, Unfinished
+from factbound.team.briefs.company import definitions_outline
+from factbound.team.briefs.outlines import fact_columns, tables_outline
+from factbound.team.briefs.text import fence, one_line, sections
+from factbound.team.tools.lookup import look_tool
 from factbound.team.workspace import Workspace
 
 _ORIGIN = "validator"

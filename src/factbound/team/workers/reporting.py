@@ -8,15 +8,15 @@ from factbound.ledger import SURVEY, Fact, replay_pending
 from factbound.reports.compile import Compiled, Rejected, compile_draft
 from factbound.reports.publish import DRAFT
 from factbound.team import roles
-from factbound.team.agent import Done, Member
-from factbound.team.company import definitions_outline
-from factbound.team.lookup import look_tool
-from factbound.team.outlines import facts_outline, tables_outline
-from factbound.team.recording import Edit, NewFact, Recorder, edited
+from factbound.team.agents.member import Done, Member
+from factbound.team.briefs.company import definitions_outline
+from factbound.team.briefs.outlines import facts_outline, tables_outline
+from factbound.team.briefs.text import clip, fence, one_line, sections
 from factbound.team.replies import reply
 from factbound.team.skill_library import listing
-from factbound.team.text import clip, fence, one_line, sections
-from factbound.team.validation import Validation
+from factbound.team.tools.lookup import look_tool
+from factbound.team.tools.recording import Edit, NewFact, Recorder, edited
+from factbound.team.workers.validation import Validation
 from factbound.team.workspace import NOTES, Workspace
 
 _TABLES = 350

@@ -8,7 +8,7 @@ from functools import partial
 from factbound.data import Column, Profile, Table
 from factbound.data.sql import quoted
 from factbound.ledger import Cell, Fact
-from factbound.team.text import clip, fence, one_line, tokens
+from factbound.team.briefs.text import clip, fence, one_line, tokens
 
 _ALL_VALUES = 8
 _SAMPLE_VALUES = 3

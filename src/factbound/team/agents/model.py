@@ -10,12 +10,12 @@ from strands.types.content import Messages
 from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
 
-from factbound.team.context import NEAR_LIMIT, Context, size
-from factbound.team.gateway import Gateway, Overflow, Request, reply_text
-from factbound.team.journal import Journal
+from factbound.team.agents.context import NEAR_LIMIT, Context, size
+from factbound.team.agents.schemas import lean
+from factbound.team.briefs.text import tokens
+from factbound.team.calls.gateway import Gateway, Overflow, Request, reply_text
+from factbound.team.calls.journal import Journal
 from factbound.team.roles import Role, prompt
-from factbound.team.schemas import lean
-from factbound.team.text import tokens
 
 
 class AgentModel(Model):

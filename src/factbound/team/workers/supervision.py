@@ -4,12 +4,12 @@ from factbound.errors import FormulaError
 from factbound.reports.compile import Rejected, audited_blocks
 from factbound.run.events import Notice
 from factbound.team import roles
-from factbound.team.agent import Done, Member
-from factbound.team.coding import run_steps
-from factbound.team.reporting import Reporting, turned_back
+from factbound.team.agents.member import Done, Member
+from factbound.team.briefs.text import BYTES_PER_TOKEN, clip, one_line, sections
 from factbound.team.state import Step
-from factbound.team.text import BYTES_PER_TOKEN, clip, one_line, sections
-from factbound.team.validation import Validation
+from factbound.team.workers.coding import run_steps
+from factbound.team.workers.reporting import Reporting, turned_back
+from factbound.team.workers.validation import Validation
 from factbound.team.workspace import Workspace
 
 MAX_ATTEMPTS = 3

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from factbound.data.sql import quoted
 from factbound.errors import FormulaError
-from factbound.team import outlines
-from factbound.team.agent import Tool
-from factbound.team.text import BYTES_PER_TOKEN, fence
+from factbound.team.agents.member import Tool
+from factbound.team.briefs import outlines
+from factbound.team.briefs.text import BYTES_PER_TOKEN, fence
 from factbound.team.workspace import NOTES, Workspace
 
 PAGE = 1_200

@@ -1,0 +1,1 @@
+"""What every agent is made of: its loop, its view of the conversation and the schemas of its tools."""

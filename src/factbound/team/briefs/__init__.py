@@ -1,0 +1,1 @@
+"""The text that agents are shown, fitted to a budget of tokens."""

@@ -1,0 +1,1 @@
+"""Calls to the providers: their clients, what a failure means, the meter and the journal."""

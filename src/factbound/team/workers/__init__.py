@@ -1,0 +1,1 @@
+"""What each agent is asked, and what is done with its answer."""
