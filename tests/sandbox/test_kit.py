@@ -60,6 +60,7 @@ def test_labels_and_units_come_back(run):
         ("track_calculation('a', pd.Timedelta(days=1), '')", "Divide it by a unit"),
         ("track_calculation('a', pd.Series(range(200_001)), '')", "at most 200,000"),
         ("save_figure('a', '')", "The figure is empty"),
+        ("import no_such_package", "Use pandas, NumPy, SciPy"),
     ],
 )
 def test_misuse_says_what_to_do(sandbox, source, advice):
@@ -90,6 +91,7 @@ def test_views_build_on_each_other_and_an_unused_one_does_no_harm(run):
 def test_read_lists_the_tables_and_the_columns_named(run):
     assert run("df = table('SALES')  # region\ndf.amount, df['unit price']").read == {"sales": ["amount", "unit price"]}
     assert run("sql('SELECT sum(매출) AS shops FROM sales')").read == {"sales": ["매출"]}
+    assert run("sql('PIVOT sales ON returned USING sum(id) GROUP BY day')").read == {"sales": ["id", "returned", "day"]}
     assert run("print('sales')").read == {}
 
 
@@ -100,20 +102,16 @@ def test_figure_with_korean_text_has_every_glyph(run):
     assert Image.open(io.BytesIO(figure.png)).size == (1200, 675)
 
 
-def test_statistics_and_learning_work_and_repeat_exactly(run):
+def test_statistics_work_and_repeat_exactly(run):
     source = """
 import random
 from scipy import stats
-from sklearn.cluster import KMeans
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from scipy.cluster.vq import kmeans2
 df = table('sales')
-x, y = df[['amount']], df.returned
-print(stats.pearsonr(df.amount, df.id).statistic.round(6), KMeans(3).fit(x).inertia_, random.random())
-print(LogisticRegression().fit(x, y).coef_, RandomForestClassifier(3, n_jobs=-1).fit(x, y).predict_proba(x).sum(0))
+print(stats.pearsonr(df.amount, df.id).statistic.round(6), kmeans2(df.amount, 3, minit='++')[0], random.random())
 """
     first = run(source).output
-    assert first.startswith("1.0 ") and first.count("\n") == 2
+    assert first.startswith("1.0 ") and first.count("\n") == 1
     assert run(source).output == first
 
 

@@ -51,6 +51,38 @@ def test_warm_process_restarts_and_leaves_nothing_behind(database, tmp_path):
     assert ended(second) and not Path(first_home).exists() and not Path(second_home).exists()
 
 
+def test_script_starts_again_if_the_warm_process_is_killed_under_it(database):
+    with Sandbox(database) as sandbox, ThreadPoolExecutor(2) as pool:
+        first, home = sandbox.run(WHERE).output.split()
+        source = f"import os, time; open('begun', 'w'); time.sleep(60 * (os.getppid() == {first})); print('done')"
+        running = [pool.submit(sandbox.run, source) for _ in range(2)]
+        assert eventually(lambda: len(list(Path(home).glob("*/begun"))) == 2)
+        os.kill(int(first), signal.SIGKILL)
+        assert [script.result().output for script in running] == ["done\n"] * 2
+    assert not Path(home).exists()
+    with pytest.raises(FactboundError, match="run ended"):
+        sandbox.run("print('late')")
+
+
+def test_slow_libraries_are_loaded_only_once_a_script_needs_them(database):
+    loaded = "import sys; print([name for name in ('sci' 'py', 'mat' 'plotlib') if name in sys.modules])"
+    with Sandbox(database) as sandbox:
+        assert sandbox.run(loaded).output == "[]\n"
+        assert sandbox.run(loaded + "; table('shops').area.plot()").output == "['matplotlib']\n"
+
+
+def test_paths_need_not_be_ascii_in_a_locale_that_is(database, tmp_path):
+    (temporary := tmp_path / "임시 é").mkdir()
+    script = "open('한', 'w').write('글'); print(len(table('sales')))"
+    program = f"""
+import pathlib, sys, factbound.sandbox
+with factbound.sandbox.Sandbox(pathlib.Path(sys.argv[1])) as sandbox:
+    print(sandbox.run({script!a}))"""
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "HOME": "/missing", "TMPDIR": temporary}
+    printed = subprocess.check_output([sys.executable, "-c", program, database], env=plain, text=True)
+    assert "error=None, output='200" in printed and not list(temporary.iterdir())
+
+
 def test_killing_the_host_ends_the_warm_process_and_its_scripts(database):
     script = "import os, time; open(f'{os.getpid()}.pid', 'w'); time.sleep(60)"
     program = f"""
@@ -86,7 +118,6 @@ def test_no_script_runs_where_it_cannot_be_confined(database, monkeypatch, remov
     remove(monkeypatch)
     assert reason in unavailable()
     with Sandbox(database) as sandbox, pytest.raises(InputError, match=reason):
-        sandbox.warm()
         sandbox.run("print(1)")
 
 

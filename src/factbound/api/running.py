@@ -162,9 +162,7 @@ def _analyse(ledger: Ledger, record: Record, events: Events, reviewer: Reviewer)
     brief = Brief(settings.lang, record.request)
     if has_model and (reason := sandbox.unavailable()):
         events.emit(Notice(text=f"Scripts cannot be confined here ({reason.rstrip('.')}), so the team works in SQL."))
-    elif has_model:
-        ledger.sandbox.warm()
-    elif record.request:
+    elif record.request and not has_model:
         events.emit(Notice(text=say("en", "team.not_interpreted")))
     for note in (note for table in ledger.dataset.profile.tables for note in table.notes if note.warning):
         events.emit(Notice(text=note.text()))

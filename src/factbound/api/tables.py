@@ -73,7 +73,10 @@ def exec(data: Data, script: Location, **options: Unpack[Reading]) -> ScriptOutp
         source = Path(script).read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise InputError(f"The script {script} cannot be read. Give the path of a UTF-8 Python file.") from error
-    with _loaded(data, options, pseudonymise=True) as dataset, sandbox.Sandbox(dataset.database) as confined:
-        dataset.prepare_for_scripts()
-        outcome = confined.run(source)
+    with sandbox.Sandbox() as confined:
+        confined.warm(source)  # Its libraries load while the data is read.
+        with _loaded(data, options, pseudonymise=True) as dataset:
+            dataset.prepare_for_scripts()
+            confined.database = dataset.database
+            outcome = confined.run(source)
     return ScriptOutput(outcome.output, outcome.error)

@@ -3,15 +3,16 @@
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.figure
-import matplotlib.pyplot as plt
 import pandas as pd
 
 from factbound.sandbox.records import IMPORTANCES, Figure, Tracked
 from factbound.sandbox.tables import Tables
 from factbound.sandbox.tabulate import tabulate
+
+if TYPE_CHECKING:
+    import matplotlib.figure
 
 __all__ = ["save_figure", "sql", "table", "track_calculation", "value"]
 
@@ -63,8 +64,10 @@ def track_calculation(
     _work.calculations[id] = Tracked(id, description, importance, _units(units, columns, types), columns, types, rows)
 
 
-def save_figure(id: str, description: str, figure: matplotlib.figure.Figure | None = None) -> None:
+def save_figure(id: str, description: str, figure: "matplotlib.figure.Figure | None" = None) -> None:
     """Record a matplotlib figure, by default the current one, and close it."""
+    import matplotlib.pyplot as plt
+
     _check_labels(id, description)
     figure = figure or plt.gcf()
     if not figure.axes:

@@ -1,29 +1,35 @@
-"""Load and set up what scripts use, in the warm process, so that no script pays for it."""
+"""The slow libraries that only some scripts use. The warm process loads each once, when a script first needs it."""
 
 import importlib
 import io
 import os
+import re
 
-import duckdb
-import matplotlib.pyplot as plt
-from matplotlib import font_manager
-from noto_cjk_sans_jp_regular import FONT_PATH
-
-from factbound.sandbox.tables import ONE_THREAD
+_SIGNS = {
+    "statistics": re.compile(r"\bscipy\b"),
+    "charts": re.compile(r"\b(plt|matplotlib|save_figure)\b|\.(plot|hist|boxplot)\b"),
+}
 
 
-def load() -> None:
-    for name in ("numpy.random", "scipy.stats", "sqlglot.dialects.duckdb"):
-        importlib.import_module(name)
-    # A process's first connection builds the parser and takes twice as long as a later one.
-    with duckdb.connect(config=ONE_THREAD) as connection:
-        connection.execute("SELECT 1, 'text'").df()
-    _set_up_charts()
+def needed_by(source: str) -> set[str]:
+    return {library for library, sign in _SIGNS.items() if sign.search(source)}
+
+
+def load(library: str) -> None:
+    if library == "charts":
+        _set_up_charts()
+    else:
+        importlib.import_module("scipy.stats")
 
 
 def _set_up_charts() -> None:
-    # It spared the import a search of the system's fonts. Left set, it would hide the one added here too.
-    os.environ.pop("MPL_IGNORE_SYSTEM_FONTS")
+    # It spares the import a search of the system's fonts. Left set, it would hide the one added here too.
+    os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
+    import matplotlib.pyplot as plt
+    from matplotlib import font_manager
+    from noto_cjk_sans_jp_regular import FONT_PATH
+
+    del os.environ["MPL_IGNORE_SYSTEM_FONTS"]
     font_manager.fontManager.addfont(str(FONT_PATH))
     plt.style.use(
         {

@@ -8,7 +8,6 @@ import traceback
 from types import ModuleType
 
 import duckdb
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -18,6 +17,10 @@ from factbound.sandbox.tables import Tables
 
 _FILENAME = "<script>"
 _MESSAGE_LENGTH, _LINE_LENGTH = 500, 160
+_ADVICE = {
+    PermissionError: ". A script has one process, no network and only its own folder. Read data with table() or sql().",
+    ModuleNotFoundError: ". Use pandas, NumPy, SciPy, matplotlib or DuckDB.",
+}
 
 
 def run(job: Job, tables: Tables, limits: Limits) -> Outcome:
@@ -40,6 +43,7 @@ def run(job: Job, tables: Tables, limits: Limits) -> Outcome:
 def _execute(tree: ast.Module) -> None:
     sys.argv = [_FILENAME]
     main = sys.modules["__main__"] = ModuleType("__main__")
+    plt = sys.modules.get("matplotlib.pyplot")  # It is loaded for any script that names it.
     vars(main).update({name: getattr(kit, name) for name in kit.__all__}, pd=pd, np=np, plt=plt)
     try:
         exec(compile(tree, _FILENAME, "exec"), vars(main))
@@ -64,7 +68,10 @@ def _explain(error: BaseException, source: str, limits: Limits) -> str:
         message = limits.exceeded("memory_mb")
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
         message = limits.exceeded("disk_mb")
-    message = message[:_MESSAGE_LENGTH]
+    elif message == "RuntimeError: can't start new thread":
+        message = limits.exceeded("threads")
+    advice = next((advice for kind, advice in _ADVICE.items() if isinstance(error, kind)), "")
+    message = message[:_MESSAGE_LENGTH] + advice
     if not lines:
         return message
     text = "".join(source.split("\n")[lines[-1] - 1 : lines[-1]]).strip()

@@ -1,26 +1,32 @@
 """The tables and earlier facts as one script sees them, and a record of what it read."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pandas as pd
-import sqlglot
-from sqlglot import exp
 
 from factbound.sandbox import shake
 from factbound.sandbox.names import mentioned, quoted
 from factbound.sandbox.records import Limits
 
 # One thread keeps the order of rows, and so sums of floats, the same on every run.
-ONE_THREAD: dict[str, Any] = {"threads": 1, "async_threads": 0}
+_ONE_THREAD: dict[str, Any] = {"threads": 1, "async_threads": 0}
+_PARSE = "SELECT json_serialize_sql(?)"
 _TABLE_NAMES = "SELECT table_name FROM duckdb_tables() UNION SELECT view_name FROM duckdb_views() WHERE NOT internal"
+
+
+def rehearse() -> None:
+    """A process's first connection builds the parser and takes twice as long as a later one."""
+    with duckdb.connect(config=_ONE_THREAD) as connection:
+        connection.execute("SELECT 1, 'text'").df()
 
 
 class Tables:
     def __init__(self, database: Path, limits: Limits) -> None:
-        config = {**ONE_THREAD, "memory_limit": f"{limits.memory_mb // 2}MiB", "temp_directory": ""}
+        config = {**_ONE_THREAD, "memory_limit": f"{limits.memory_mb // 2}MiB", "temp_directory": ""}
         self._connection = duckdb.connect(database, read_only=True, config=config)
         for setup in ("SET enable_progress_bar = false", "SET enable_external_access = false", "SELECT setseed(0)"):
             self._connection.execute(setup).fetchall()
@@ -80,10 +86,8 @@ class Tables:
         return shake.fact(self._connection, name, select) if self._shaken else select
 
     def _sources(self, query: str) -> list[str]:
-        candidates = mentioned(self._names(), query)
-        try:
-            tree = sqlglot.parse_one(query, read="duckdb")
-        except sqlglot.errors.SqlglotError:
-            return candidates
-        named = {table.name.lower() for table in tree.find_all(exp.Table)}
-        return [name for name in candidates if name.lower() in named]
+        """The tables in the engine's parse tree or, for a statement that has none, those that the text mentions."""
+        nodes: list[dict[str, Any]] = []
+        json.loads(self._connection.execute(_PARSE, [query]).fetchall()[0][0], object_hook=nodes.append)
+        named = {node["path"][-1].lower() for node in nodes if node.get("path")}
+        return [name for name in mentioned(self._names(), query) if nodes[-1]["error"] or name.lower() in named]

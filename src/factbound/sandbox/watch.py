@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from factbound.sandbox import reply, scratch
+from factbound.sandbox import scratch
 from factbound.sandbox.records import MEGABYTE, Job, Limits, Outcome
 
 _CHECK_SECONDS = 0.02
@@ -24,32 +24,33 @@ _BOOKKEEPING = 32 * MEGABYTE  # The count of blocks written includes the file sy
 class Child:
     """A process that is forked and confined ahead of its script. Closing this handle ends it."""
 
-    def __init__(self, warm: socket.socket, limits: Limits) -> None:
+    def __init__(self, warm: socket.socket, database: bytes, limits: Limits) -> None:
         self._limits = limits
         self._output, self._reply = bytearray(), bytearray()
         self._life, far_life = socket.socketpair(type=socket.SOCK_SEQPACKET)
         (job, self._job_pipe), (self._output_pipe, output), (self._reply_pipe, answer) = (_pipe() for _ in range(3))
-        # If the warm process is gone, `started` says so.
+        # If the warm process is gone, `run` says so.
         with far_life, job, output, answer, suppress(ConnectionError):
-            socket.send_fds(warm, [b"+"], [end.fileno() for end in (far_life, job, output, answer)])
+            socket.send_fds(warm, [database], [end.fileno() for end in (far_life, job, output, answer)])
 
-    def started(self) -> bool:
-        """Wait until the process exists. False means that the warm process died or hangs."""
+    def run(self, job: Job) -> Outcome | None:
+        """None means that the warm process died or hangs."""
+        from factbound.sandbox import reply  # Not at the top: it loads Pydantic and Pillow.
+
         self._life.settimeout(_START_SECONDS)
         try:
-            pid, folder = json.loads(self._life.recv(_CHUNK))
+            pid, folder = self._life.recv(_CHUNK).split(b" ", 1)
         except (OSError, ValueError):
-            return False
-        self._process, self._folder = Path(f"/proc/{pid}"), Path(folder)
-        return True
-
-    def run(self, job: Job) -> Outcome:
+            return None
+        self._process, self._folder = Path(f"/proc/{int(pid)}"), Path(os.fsdecode(folder))
         limit = self._converse(json.dumps(vars(job)).encode())
-        ending = self._end()
+        status = self._end()
+        if status is None:
+            return None
         if limit:
             outcome = Outcome(self._limits.exceeded(limit))
         else:
-            outcome = reply.parse(bytes(self._reply)) if self._reply else Outcome(ending)
+            outcome = reply.parse(bytes(self._reply)) if self._reply else Outcome(_why_silent(status))
         output = self._output[: self._limits.output_bytes].decode(errors="replace")
         return replace(outcome, output=reply.printable(output))
 
@@ -112,15 +113,21 @@ class Child:
         except OSError:  # The process has ended.
             return 0
 
-    def _end(self) -> str:
-        """Have the process killed and its folder removed, and say how it ended."""
+    def _end(self) -> int | None:
+        """Have the process killed and its folder removed, and return its exit status."""
         try:
             self._life.shutdown(socket.SHUT_WR)
-            status = json.loads(self._life.recv(_CHUNK))
+            return int(self._life.recv(_CHUNK))
         except (OSError, ValueError):
-            return "The sandbox ended while the script was running. Run the script again."
-        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return f"The script's process ended without a result ({cause}). It may have run out of memory."
+            return None
+
+
+def _why_silent(status: int) -> str:
+    if status < 0 and status != -signal.SIGKILL:
+        cause = signal.strsignal(-status)
+        return f"The script's process crashed ({cause}). It may have run out of memory, so work on less data at once."
+    cause = f"exit status {status}" if status >= 0 else "it was killed, or closed its pipes"
+    return f"The script ended without a result ({cause}). Let it reach its last line, and close only its own files."
 
 
 def _pipe() -> tuple[io.FileIO, io.FileIO]:
