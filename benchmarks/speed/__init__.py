@@ -1,0 +1,1 @@
+"""Every speed figure in the docs, from one run."""
