@@ -1,16 +1,49 @@
 """What every format decides alike about a document's structure."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from factbound.catalogue import say
-from factbound.reports.document import Document, Heading, KeyFigure, KeyFigures, plain
+from factbound.reports.document import (
+    Block,
+    Chart,
+    Document,
+    Heading,
+    KeyFigure,
+    KeyFigures,
+    Paragraph,
+    Picture,
+    Table,
+    plain,
+)
 from factbound.reports.writers import text
 
+Exhibit = Chart | Table | Picture
 LONGEST_UNBROKEN_TABLE = 14
+_LONGEST_LEAD_IN = 360
+"""In ems: about eight lines of a page."""
 _LONGEST_FORMULA, _MOST_FORMULA_LINES = 700, 12
 _OPENING, _OPENING_LINES = 280, 3
 _SMALLEST_TILE_TYPE = 12
 _FEWEST_HEADINGS = 4
 _MOST_ENTRIES = 24
 _MOST_TILES = 4
+
+
+class Captions:
+    """Numbers tables and figures in reading order."""
+
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
+        self._counts: Counter[str] = Counter()
+
+    def label(self, exhibit: Exhibit) -> tuple[str, int] | None:
+        """Its word and its number. One with neither a caption nor a citation has none."""
+        if not (exhibit.caption or exhibit.citation):
+            return None
+        word = say(self._lang, "writers.table" if isinstance(exhibit, Table) else "writers.figure")
+        self._counts[word] += 1
+        return word, self._counts[word]
 
 
 def listed_levels(document: Document) -> int:
@@ -20,6 +53,18 @@ def listed_levels(document: Document) -> int:
         return 0
     levels = {heading.level for heading in headings}
     return min(levels) if len(headings) > _MOST_ENTRIES else max(levels)
+
+
+def lead_ins(blocks: Sequence[Block]) -> set[int]:
+    """The places of the paragraphs that stay on the page of an exhibit: the few lines between it and its heading."""
+    places: set[int] = set()
+    for end in (place for place, block in enumerate(blocks) if isinstance(block, Exhibit)):
+        start, length = end, 0.0
+        while start and isinstance(block := blocks[start - 1], Paragraph):
+            start, length = start - 1, length + text.width(plain(block.text), 1)
+        if start and isinstance(blocks[start - 1], Heading) and length <= _LONGEST_LEAD_IN:
+            places.update(range(start, end))
+    return places
 
 
 def tile_rows(block: KeyFigures, most: int = _MOST_TILES) -> list[tuple[KeyFigure, ...]]:

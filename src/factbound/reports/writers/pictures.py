@@ -1,6 +1,7 @@
-"""A script's own figure, as Office formats show it."""
+"""A script's own figure, as each format shows it."""
 
 import struct
+from base64 import b64encode
 
 TALLEST_ON_A_PAGE = 280.0
 _POINTS_PER_PIXEL = 0.75
@@ -11,6 +12,10 @@ def fitted_size(png: bytes, width: float, height: float, zoom: float = 1) -> tup
     across, down = struct.unpack(">II", png[16:24])
     scale = min(width / across, height / down, _POINTS_PER_PIXEL * zoom)
     return across * scale, down * scale
+
+
+def data_address(png: bytes) -> str:
+    return f"data:image/png;base64,{b64encode(png).decode()}"
 
 
 def picture_fill(link: str) -> str:

@@ -1,6 +1,5 @@
 """The blocks of a document, as pieces of a Word file's body."""
 
-from collections import Counter
 from dataclasses import replace
 from itertools import count
 from typing import assert_never
@@ -27,7 +26,7 @@ from factbound.reports.writers.docx import drawings, figures, markup, tables
 from factbound.reports.writers.docx.markup import KEEP_NEXT, Page, paragraph, run
 from factbound.reports.writers.docx.pages import Entry, Piece, text_piece
 from factbound.reports.writers.docx.styles import BULLETS, STYLES, TILE_SIDE
-from factbound.reports.writers.outline import printed_formula, tile_rows, tile_type
+from factbound.reports.writers.outline import Captions, Exhibit, lead_ins, printed_formula, tile_rows, tile_type
 from factbound.reports.writers.package import Package
 
 _PARAGRAPH_STYLES = {
@@ -55,7 +54,7 @@ class Composer:
         self._lang = lang
         self._page = page
         self._identities = count(1)
-        self._captions: Counter[str] = Counter()
+        self._captions = Captions(lang)
 
     def title(self, title: Line, subtitle: str) -> list[Piece]:
         return [
@@ -74,12 +73,10 @@ class Composer:
         return pieces
 
     def blocks(self, blocks: tuple[Block, ...]) -> list[Piece]:
-        pieces = []
-        for before, block, after in zip((None, *blocks), blocks, (*blocks[1:], None), strict=False):
-            # A finding of one paragraph stays on the page of its chart or table.
-            if isinstance(block, Paragraph) and isinstance(before, Heading) and isinstance(after, Chart | Table):
-                piece = self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT)
-                pieces.append(replace(piece, may_part=True))
+        pieces, kept = [], lead_ins(blocks)
+        for place, block in enumerate(blocks):
+            if place in kept and isinstance(block, Paragraph):
+                pieces.append(self._line(_PARAGRAPH_STYLES[block.style], block.text, KEEP_NEXT))
             else:
                 pieces += self._block(block)
         return pieces
@@ -104,13 +101,11 @@ class Composer:
         style = STYLES["EvidenceText"]
         half = (self._page.width - style.left) / 2
         across = 2 if all(text.width(": ".join(pair), style.size * 1.1) < half for pair in cited) else 1
-        pieces = []
-        for start in range(0, len(cited), across):
-            row = cited[start : start + across]
-            content = run("\t").join(run(what and f"{what}: ") + run(value, properties="<w:b/>") for what, value in row)
-            properties = KEEP_NEXT + markup.tab(style.left + half, "left")
-            pieces.append(self._text("EvidenceText", content, ": ".join(row[0]), properties))
-        return pieces
+        rows = [cited[start : start + across] for start in range(0, len(cited), across)]
+        content = run("\n").join(run("\t").join(map(_cited_value, row)) for row in rows)
+        words = "\n".join(": ".join(first) for first, *_ in rows)
+        properties = f"{KEEP_NEXT}<w:keepLines/>{markup.tab(style.left + half, 'left')}"
+        return [self._text("EvidenceText", content, words, properties)] if rows else []
 
     def _details(self, details: dict[str, str]) -> Piece:
         labelled = [(say(self._lang, f"writers.{key}"), value) for key, value in details.items() if value]
@@ -134,14 +129,8 @@ class Composer:
             case KeyFigures():
                 return self._tiles(block)
             case Table():
-                caption = (
-                    self._caption("table", block.caption, block.citation) if block.caption or block.citation else []
-                )
-                return [
-                    *caption,
-                    *tables.table_pieces(block, plain(block.caption), self._page.width),
-                    *(self._note(block.note) or [_TABLE_END]),
-                ]
+                rows = tables.table_pieces(block, self._page.width)
+                return [*self._caption(block), *rows, *(self._note(block.note) or [_TABLE_END])]
             case Chart():
                 drawn = drawings.add_chart(self._package, block, next(self._identities), self._lang, self._page.width)
                 return self._figure(block, *drawn, block.note)
@@ -184,17 +173,18 @@ class Composer:
             content += paragraph("TileNote", self._runs([*figure.note]))
         return tables.cell(width, content, markup.shading(palette.PANEL))
 
-    def _caption(self, kind: str, caption: Line, citation: int | None) -> list[Piece]:
-        self._captions[kind] += 1
-        word = say(self._lang, f"writers.{kind}")
-        label = run(f"{word} ") + markup.field(f"SEQ {word} \\* ARABIC", self._captions[kind]) + run(". ")
-        content = label + self._runs(marked_at_end(caption, citation))
-        return [self._text("Caption", content, f"{word} 0. {plain(caption)}", KEEP_NEXT)]
+    def _caption(self, exhibit: Exhibit) -> list[Piece]:
+        if not (label := self._captions.label(exhibit)):
+            return []
+        word, number = label
+        content = run(f"{word} ") + markup.field(f"SEQ {word} \\* ARABIC", number) + run(". ")
+        content += self._runs(marked_at_end(exhibit.caption, exhibit.citation))
+        return [self._text("Caption", content, f"{word} {number}. {plain(exhibit.caption)}", KEEP_NEXT)]
 
     def _figure(self, block: Chart | Picture, drawing: str, height: float, note: str = "") -> list[Piece]:
         space = STYLES["Figure"].after
         body = Piece(paragraph("Figure", drawing, KEEP_NEXT * bool(note)), height + space, bool(note), after=space)
-        return [*self._caption("figure", block.caption, block.citation), body, *self._note(note)]
+        return [*self._caption(block), body, *self._note(note)]
 
     def _runs(self, parts: Marked, properties: str = "") -> str:
         return "".join(_mark(part) if isinstance(part, Mark) else self._span(part, properties) for part in parts)
@@ -206,6 +196,11 @@ class Composer:
             return xml
         self.figures.append(span)
         return figures.tagged(len(self.figures) - 1, next(self._identities), xml)
+
+
+def _cited_value(cited: tuple[str, str]) -> str:
+    what, value = cited
+    return run(what and f"{what}: ") + run(value, properties="<w:b/>")
 
 
 def _anchor(number: int) -> str:

@@ -1,6 +1,5 @@
 """The small pieces of WordprocessingML. Lengths come in as points."""
 
-import re
 from dataclasses import dataclass
 
 from factbound.reports.writers.text import escape
@@ -36,11 +35,6 @@ def run(text: str, style: str = "", properties: str = "") -> str:
 
 def paragraph(style: str, content: str = "", properties: str = "") -> str:
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{content}</w:p>'
-
-
-def on_new_page(xml: str) -> str:
-    """Break before the first paragraph. Unlike a break of its own, this can never leave a blank page."""
-    return re.sub(f"<w:pStyle [^>]*>({KEEP_NEXT})?", r"\g<0><w:pageBreakBefore/>", xml, count=1)
 
 
 def tab(position: float, align: str = "right", leader: str = "none") -> str:

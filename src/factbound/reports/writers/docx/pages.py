@@ -1,14 +1,11 @@
 """An estimate of where pages break, and the table of contents that it fills in."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from factbound.reports.writers.docx import markup
 from factbound.reports.writers.docx.markup import KEEP_NEXT, Page
 from factbound.reports.writers.docx.styles import STYLES
-
-_LARGEST_GAP = 0.2
 
 
 @dataclass(frozen=True)
@@ -31,8 +28,11 @@ class Piece:
     before: float = 0
     after: float = 0
     """The parts of the height that are space."""
-    may_part: bool = False
-    """It is kept with the next piece only where that leaves no large gap."""
+
+
+# A break before a paragraph can never leave a blank page. The paragraph is not the first heading, because LibreOffice
+# 7.4 does not keep the 21st one after a break with the next, and findings of four paragraphs would put a heading there.
+NEW_PAGE = Piece(markup.paragraph("NewPage", properties="<w:pageBreakBefore/>"), STYLES["NewPage"].line, new_page=True)
 
 
 def text_piece(page: Page, style: str, content: str, words: str, properties: str = "") -> Piece:
@@ -43,35 +43,27 @@ def text_piece(page: Page, style: str, content: str, words: str, properties: str
     return Piece(xml, height, keep_next, height > 4 * measures.line, before=measures.before, after=measures.after)
 
 
-def from_new_page(pieces: list[Piece]) -> list[Piece]:
-    return [replace(first, xml=markup.on_new_page(first.xml), new_page=True) for first in pieces[:1]] + pieces[1:]
-
-
 def page_numbers(pieces: list[Piece], page: Page) -> dict[Entry, int]:
-    return {piece.entry: number for piece, (number, _) in zip(pieces, _flow(pieces, page), strict=True) if piece.entry}
-
-
-def without_gaps(pieces: list[Piece], page: Page) -> list[Piece]:
-    """Lets a finding's text stay behind, where going overleaf with its chart would leave much of a page empty."""
-    pieces = [*pieces]
-    for index, piece in enumerate(pieces):
-        if piece.may_part and list(_flow(pieces, page))[index - 1][1] > _LARGEST_GAP * page.height:
-            pieces[index] = replace(piece, xml=piece.xml.replace(KEEP_NEXT, "", 1), keep_next=False)
-    return pieces
-
-
-def _flow(pieces: list[Piece], page: Page) -> Iterator[tuple[int, float]]:
-    """The page on which each piece starts, and the gap that it leaves by not fitting on the one before."""
+    numbers = {}
     number, used = 1, 0.0
-    pieces = _collapsed(pieces)
-    for index, piece in enumerate(pieces):
-        held = index > 0 and pieces[index - 1].keep_next
-        gap = 0.0
-        if piece.new_page or (used and not held and used + _room_needed(pieces, index) > page.height):
-            number, used, gap = number + 1, 0, 0 if piece.new_page else page.height - used
-        yield number, gap
-        overflow, used = divmod(used + piece.height, page.height)
+    for group in _kept_together(_collapsed(pieces)):
+        *held, last = group
+        needed = sum(piece.height for piece in held) + (2 * STYLES["BodyText"].line if last.splits else last.height)
+        if group[0].new_page or (used and used + needed > page.height):
+            number, used = number + 1, 0
+        numbers |= {piece.entry: number for piece in group if piece.entry}
+        overflow, used = divmod(used + sum(piece.height for piece in group), page.height)
         number += int(overflow)
+    return numbers
+
+
+def _kept_together(pieces: list[Piece]) -> list[list[Piece]]:
+    groups = [pieces[:1]]
+    for above, piece in pairwise(pieces):
+        if piece.new_page or not above.keep_next:
+            groups.append([])
+        groups[-1].append(piece)
+    return groups
 
 
 def _collapsed(pieces: list[Piece]) -> list[Piece]:
@@ -79,16 +71,6 @@ def _collapsed(pieces: list[Piece]) -> list[Piece]:
     return pieces[:1] + [
         replace(piece, height=piece.height - min(above.after, piece.before)) for above, piece in pairwise(pieces)
     ]
-
-
-def _room_needed(pieces: list[Piece], start: int) -> float:
-    """The height of a piece and of all that must stay with it."""
-    needed = 0.0
-    for piece in pieces[start:]:
-        if not piece.keep_next:
-            return needed + (2 * STYLES["BodyText"].line if piece.splits else piece.height)
-        needed += piece.height
-    return needed
 
 
 def contents(title: str, levels: int, pages: dict[Entry, int], page: Page) -> list[Piece]:

@@ -84,6 +84,7 @@ STYLES = {
     "TableText": Style("Table Text", 9, 12),
     "TableNumber": Style("Table Number", 9, 12, tail='<w:jc w:val="right"/>'),
     "TableEnd": Style("Table End", 2, 8),
+    "NewPage": Style("New Page", 1, 1),
     "TileValue": Style("Key Figure", 19, 24, 7, 1, NAVY, bold=True),
     "TileLabel": Style("Key Figure Label", 9.5, 13, after=1),
     "TileNote": Style("Key Figure Note", 8.5, 12, colour=MUTED),

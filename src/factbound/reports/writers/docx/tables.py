@@ -1,6 +1,6 @@
 """Data tables, heat maps and key-figure tiles."""
 
-from factbound.reports.document import Table
+from factbound.reports.document import Table, plain
 from factbound.reports.writers import palette, text
 from factbound.reports.writers.columns import Columns, fit_columns
 from factbound.reports.writers.docx import markup
@@ -30,10 +30,10 @@ def cell(width: float, content: str, properties: str = "") -> str:
     return f'<w:tc><w:tcPr><w:tcW w:w="{twips(width)}" w:type="dxa"/>{properties}</w:tcPr>{content}</w:tc>'
 
 
-def table_pieces(table: Table, caption: str, room: float) -> list[Piece]:
+def table_pieces(table: Table, room: float) -> list[Piece]:
     """One piece for each row. A short table stays on one page; a long one keeps its first and last rows together."""
     columns = fit_columns(table, room, _TEXT.size)
-    pieces = [Piece(opening("ReportTable", columns.widths, caption), 0, keep_next=True)]
+    pieces = [Piece(opening("ReportTable", columns.widths, plain(table.caption)), 0, keep_next=True)]
     count = len(table.rows)
     for index, values in enumerate((table.headers, *table.rows)):
         keep = bool(table.note) if index == count else count <= LONGEST_UNBROKEN_TABLE or not 2 < index < count - 1

@@ -7,7 +7,7 @@ from factbound.reports.document import Document, plain
 from factbound.reports.writers.docx import figures, markup, styles
 from factbound.reports.writers.docx.blocks import Composer
 from factbound.reports.writers.docx.markup import A4, MAIN_PART, WORD, Page, twips
-from factbound.reports.writers.docx.pages import Piece, contents, from_new_page, page_numbers, without_gaps
+from factbound.reports.writers.docx.pages import NEW_PAGE, Piece, contents, page_numbers
 from factbound.reports.writers.docx.restyling import Restyling
 from factbound.reports.writers.docx.template import Template
 from factbound.reports.writers.outline import listed_levels
@@ -44,7 +44,7 @@ def _pieces(document: Document, composer: Composer, page: Page) -> list[Piece]:
     rest += [piece for item in document.evidence for piece in composer.evidence(item)]
     levels = listed_levels(document)
     if not levels:
-        return without_gaps(front + rest, page)
+        return front + rest
     entries = [piece.entry for piece in rest if piece.entry and piece.entry.level <= levels]
     title = say(document.lang, "writers.contents")
     # The contents' height does not depend on the numbers in it, so a first pass with none finds them.
@@ -55,8 +55,8 @@ def _pieces(document: Document, composer: Composer, page: Page) -> list[Piece]:
 def _arranged(front: list[Piece], listing: list[Piece], rest: list[Piece], page: Page) -> list[Piece]:
     """The contents close page one where they fit with room to spare, and otherwise open page two."""
     if sum(piece.height for piece in front + listing) < page.height - _SPARE_ON_PAGE_ONE:
-        return without_gaps(front + listing + from_new_page(rest), page)
-    return without_gaps(front + from_new_page(listing) + rest, page)
+        return [*front, *listing, NEW_PAGE, *rest]
+    return [*front, NEW_PAGE, *listing, *rest]
 
 
 def _add_styles(package: Package, locale: str, lists: int, template: Template | None) -> Callable[[str], str]:

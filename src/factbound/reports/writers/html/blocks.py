@@ -1,7 +1,5 @@
 """The blocks of a document, as HTML."""
 
-from base64 import b64encode
-from collections import Counter
 from typing import assert_never
 
 from factbound.catalogue import say
@@ -13,7 +11,6 @@ from factbound.reports.document import (
     Items,
     KeyFigure,
     KeyFigures,
-    Line,
     Paragraph,
     Picture,
     Span,
@@ -23,8 +20,9 @@ from factbound.reports.document import (
 from factbound.reports.writers.charts.layout import lay_out
 from factbound.reports.writers.charts.svg import svg
 from factbound.reports.writers.citations import Mark, Marked, marked_at_end, marked_in_place, marked_label
-from factbound.reports.writers.outline import tile_rows
+from factbound.reports.writers.outline import Captions, Exhibit, tile_rows
 from factbound.reports.writers.palette import heat_step
+from factbound.reports.writers.pictures import data_address
 from factbound.reports.writers.text import escape
 
 # Each chart is laid out twice, since one that was merely scaled down to a phone could not be read.
@@ -37,7 +35,7 @@ class Composer:
     def __init__(self, lang: str) -> None:
         self.headings: dict[str, Heading] = {}
         self._lang = lang
-        self._captions: Counter[str] = Counter()
+        self._captions = Captions(lang)
 
     def word(self, key: str, **values: object) -> str:
         return escape(say(self._lang, f"writers.{key}", **values))
@@ -80,13 +78,12 @@ class Composer:
                 across = max(map(len, tile_rows(block)), default=0)
                 return f'<div class="tiles across-{across}">{"".join(map(self._tile, block.figures))}</div>'
             case Table():
-                return self._figure("table", block.caption, block.citation, _table(block), block.note)
+                return self._figure(block, _table(block), block.note)
             case Chart():
-                return self._figure("figure", block.caption, block.citation, self._chart(block), block.note)
+                return self._figure(block, self._chart(block), block.note)
             case Picture():
-                source = f"data:image/png;base64,{b64encode(block.png).decode()}"
-                image = f'<img src="{source}" alt="{escape(plain(block.caption))}">'
-                return self._figure("figure", block.caption, block.citation, image)
+                image = f'<img src="{data_address(block.png)}" alt="{escape(plain(block.caption))}">'
+                return self._figure(block, image)
             case _:
                 assert_never(block)
 
@@ -99,12 +96,12 @@ class Composer:
             f'<p class="note">{self.inline([*figure.note])}</p></div>'
         )
 
-    def _figure(self, kind: str, caption: Line, citation: int | None, content: str, note: str = "") -> str:
+    def _figure(self, exhibit: Exhibit, content: str, note: str = "") -> str:
         heading = ""
-        if caption or citation:
-            self._captions[kind] += 1
-            label = f"{self.word(kind)} {self._captions[kind]}."
-            heading = f"<figcaption>{label} {self.inline(marked_at_end(caption, citation))}</figcaption>"
+        if label := self._captions.label(exhibit):
+            word, number = label
+            caption = self.inline(marked_at_end(exhibit.caption, exhibit.citation))
+            heading = f"<figcaption>{escape(word)} {number}. {caption}</figcaption>"
         footnote = f'<p class="note">{escape(note)}</p>' if note else ""
         return f"<figure>{heading}{content}{footnote}</figure>"
 

@@ -1,6 +1,5 @@
 """A document as the data that report.typ lays out."""
 
-from collections import Counter
 from typing import assert_never
 
 from factbound.catalogue import say
@@ -26,13 +25,16 @@ from factbound.reports.writers.citations import marked_at_end, marked_in_place, 
 from factbound.reports.writers.columns import fit_columns
 from factbound.reports.writers.outline import (
     LONGEST_UNBROKEN_TABLE,
+    Captions,
+    Exhibit,
+    lead_ins,
     listed_levels,
     printed_formula,
     tile_rows,
     tile_type,
 )
 from factbound.reports.writers.pdf.lines import Data, breakable, line, plain_line
-from factbound.reports.writers.pictures import TALLEST_ON_A_PAGE, fitted_size
+from factbound.reports.writers.pictures import TALLEST_ON_A_PAGE, data_address, fitted_size
 
 _WIDTH = 470.0
 _FONTS = ("Source Sans Pro", "Noto Sans CJK JP")
@@ -40,12 +42,11 @@ _TABLE_TYPE, _TILE_TYPE, _TILE_PADDING, _FOOTER_TYPE = 9.0, 19.0, 24.0, 8.0
 
 
 class Composer:
-    """Converts blocks in reading order, numbering captions and collecting the drawings' files."""
+    """Converts blocks in reading order, numbering captions as it goes."""
 
     def __init__(self, lang: str) -> None:
-        self.files: dict[str, bytes] = {}
         self._lang = lang
-        self._captions: Counter[str] = Counter()
+        self._captions = Captions(lang)
 
     def document(self, document: Document) -> Data:
         title = text.printable(plain(document.title))
@@ -60,14 +61,17 @@ class Composer:
             "subtitle": plain_line(document.subtitle),
             "contents": self._word("contents"),
             "levels": listed_levels(document),
-            "summary": [self._block(block) for block in document.summary],
-            "body": [self._block(block) for block in document.body],
-            "appendix": [self._block(block) for block in document.appendix],
+            "summary": self._blocks(document.summary),
+            "body": self._blocks(document.body + document.appendix),
             "evidence": [self._evidence(item) for item in document.evidence],
         }
 
     def _word(self, key: str) -> str:
         return say(self._lang, f"writers.{key}")
+
+    def _blocks(self, blocks: tuple[Block, ...]) -> list[Data]:
+        kept = lead_ins(blocks)
+        return [self._block(block) | {"sticky": place in kept} for place, block in enumerate(blocks)]
 
     def _block(self, block: Block) -> Data:
         match block:
@@ -82,28 +86,21 @@ class Composer:
                 size = tile_type(block, _WIDTH / across - _TILE_PADDING, _TILE_TYPE)
                 return {"kind": "tiles", "across": across, "size": size, "tiles": list(map(_tile, block.figures))}
             case Table():
-                return self._captioned("table", block, block.note) | _table(block)
+                return self._captioned(block, block.note) | _table(block)
             case Chart():
-                drawing = svg_file(lay_out(block, _WIDTH, self._lang), ", ".join(_FONTS)).encode()
-                return self._captioned("figure", block, block.note) | self._file("svg", drawing, _WIDTH, block.alt_text)
+                drawing = svg_file(lay_out(block, _WIDTH, self._lang), ", ".join(_FONTS))
+                return self._captioned(block, block.note) | _figure(drawing, _WIDTH, block.alt_text)
             case Picture():
-                width, _ = fitted_size(block.png, _WIDTH, TALLEST_ON_A_PAGE)
-                return self._captioned("figure", block) | self._file("png", block.png, width, plain(block.caption))
+                return self._captioned(block) | _picture(block)
             case _:
                 assert_never(block)
 
-    def _captioned(self, kind: str, block: Table | Chart | Picture, note: str = "") -> Data:
+    def _captioned(self, exhibit: Exhibit, note: str = "") -> Data:
         caption = []
-        if block.caption or block.citation:
-            self._captions[kind] += 1
-            label = Span(f"{self._word(kind)} {self._captions[kind]}. ")
-            caption = line([label, *marked_at_end(block.caption, block.citation)])
-        return {"kind": kind, "caption": caption, "note": plain_line(note) if note else []}
-
-    def _file(self, extension: str, content: bytes, width: float, alt_text: str) -> Data:
-        name = f"figure{len(self.files)}.{extension}"
-        self.files[name] = content
-        return {"file": name, "width": width, "alt": text.printable(alt_text)}
+        if label := self._captions.label(exhibit):
+            word, number = label
+            caption = line([Span(f"{word} {number}. "), *marked_at_end(exhibit.caption, exhibit.citation)])
+        return {"caption": caption, "note": plain_line(note) if note else []}
 
     def _evidence(self, item: Evidence) -> Data:
         details = {"checks": item.checks, "source": item.source}
@@ -121,9 +118,22 @@ def _tile(figure: KeyFigure) -> Data:
     return {"value": line([*figure.value]), "label": line(marked_label(figure)), "note": line([*figure.note])}
 
 
+def _figure(svg: str, width: float, alt_text: str) -> Data:
+    return {"kind": "figure", "svg": svg, "width": width, "alt": text.printable(alt_text)}
+
+
+def _picture(picture: Picture) -> Data:
+    """In an SVG, since the template is given only text."""
+    width, height = fitted_size(picture.png, _WIDTH, TALLEST_ON_A_PAGE)
+    size = f'width="{width}" height="{height}"'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="{data_address(picture.png)}"/></svg>'
+    return _figure(svg, width, plain(picture.caption))
+
+
 def _table(table: Table) -> Data:
     columns = fit_columns(table, _WIDTH, _TABLE_TYPE)
     return {
+        "kind": "table",
         "widths": columns.widths,
         "size": columns.size,
         "margin": columns.margin,

@@ -1,5 +1,5 @@
-// Lays out report.json. Its strings are only ever shown: nothing here evaluates one.
-#let data = json("report.json")
+// Lays out the JSON that content.py makes. Its strings are only ever shown: nothing here evaluates one.
+#let data = json(bytes(sys.inputs.report))
 #let (ink, navy, muted, rule, grid: faint, panel, accent, contrast, warning_panel) = (
   data.colours.pairs().map(((name, value)) => (name, rgb(value))).to-dict()
 )
@@ -107,11 +107,12 @@
 #let blocks(all, summary: false) = for it in all {
   if it.kind == "heading" and summary { side-heading(words(it.line)) }
   else if it.kind == "heading" { heading(level: it.level, words(it.line)) }
+  else if it.sticky { block(width: 100%, sticky: true, paragraph(it)) }
   else if it.kind == "paragraph" { paragraph(it) }
   else if it.kind == "items" { items(it) }
   else if it.kind == "tiles" { tiles(it) }
   else if it.kind == "table" { exhibit(it, data-table(it)) }
-  else { exhibit(it, image(it.file, width: it.width * 1pt, alt: it.alt)) }
+  else { exhibit(it, image(bytes(it.svg), format: "svg", width: it.width * 1pt, alt: it.alt)) }
 }
 
 #let contents() = block(above: 20pt, breakable: false, {
@@ -159,5 +160,5 @@
   pagebreak(weak: true)
   if not fits { listing }
 }
-#blocks(data.body + data.appendix)
+#blocks(data.body)
 #for it in data.evidence { evidence(it) }

@@ -2,8 +2,6 @@
 
 import json
 import re
-import shutil
-import tempfile
 from pathlib import Path
 
 import typst
@@ -21,17 +19,15 @@ _BEYOND_OUR_FONTS = re.compile("[\u0530-\u10ff\u1200-\u18ff\U0001f300-\U0001faff
 
 
 def write(document: Document) -> bytes:
-    composer = Composer(document.lang)
-    content = json.dumps(composer.document(document), ensure_ascii=False)
-    drawings = "".join(data.decode() for file, data in composer.files.items() if file.endswith(".svg"))
+    content = json.dumps(Composer(document.lang).document(document), ensure_ascii=False)
     # With only the fonts of the install, every machine sets the same pages.
-    self_sufficient = not _BEYOND_OUR_FONTS.search(content + drawings)
-    with tempfile.TemporaryDirectory(prefix="factbound-") as name:
-        folder = Path(name)
-        for file, data in {**composer.files, "report.json": content.encode()}.items():
-            (folder / file).write_bytes(data)
-        main = str(shutil.copy(_TEMPLATE, folder))
-        try:
-            return typst.compile(main, font_paths=_FONT_FOLDERS, ignore_system_fonts=self_sufficient)
-        except typst.TypstError as error:
-            raise FactboundError(f"The PDF could not be made ({error}). Choose other formats with --format.") from error
+    self_sufficient = not _BEYOND_OUR_FONTS.search(content)
+    try:
+        return typst.compile(
+            str(_TEMPLATE),
+            font_paths=_FONT_FOLDERS,
+            ignore_system_fonts=self_sufficient,
+            sys_inputs={"report": content},
+        )
+    except typst.TypstError as error:
+        raise FactboundError(f"The PDF could not be made ({error}). Choose other formats with --format.") from error

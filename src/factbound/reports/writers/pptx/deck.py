@@ -1,5 +1,6 @@
 """Which slides a document makes. No sentence is cut to fit: what is left goes on to another slide."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,21 +14,25 @@ from factbound.reports.document import (
     KeyFigures,
     Line,
     Paragraph,
+    ParagraphStyle,
     Span,
     plain,
 )
 from factbound.reports.writers import text
-from factbound.reports.writers.outline import tile_rows
+from factbound.reports.writers.outline import Exhibit, tile_rows
 from factbound.reports.writers.package import Package
 from factbound.reports.writers.pptx import layouts
-from factbound.reports.writers.pptx.exhibits import Exhibit, add_exhibit
-from factbound.reports.writers.pptx.layouts import ACTIONS, ANSWER, FINDING, FOOTER, TEXT, TILES
-from factbound.reports.writers.pptx.points import Point, fitting, points, type_size
+from factbound.reports.writers.pptx.exhibits import add_exhibit
+from factbound.reports.writers.pptx.layouts import ACTIONS, ANSWER, CAPTION, EXHIBIT, FINDING, FOOTER, TEXT, TILES
+from factbound.reports.writers.pptx.points import Point, divided, fits, points, type_size
 from factbound.reports.writers.pptx.shapes import page_number, text_body
 from factbound.reports.writers.pptx.slide import Slide
 
 _MOST_TILES = 5
 _SMALLEST_ON_ITS_OWN = 16
+_THIRD_OF_A_SLIDE = replace(TEXT.box, bottom=TEXT.box.top + TEXT.box.height / 3)
+
+Section = tuple[Line, list[Block]]
 
 
 class Deck:
@@ -42,11 +47,10 @@ class Deck:
         cover.write(layouts.COVER_SUBTITLE, (Span(document.subtitle),))
         cover.save()
         self._summary(document.summary)
-        for title, blocks in _sections(document.body, document.title):
+        checks = [section for section in _sections(document.appendix, ()) if _styled(section[1], "checks")]
+        notes = (Span(say(document.lang, "writers.notes")),)
+        for title, blocks in _joined([*_sections(document.body, document.title), *checks], notes):
             self._finding(title, blocks)
-        for title, blocks in _sections(document.appendix, document.title):
-            if any(isinstance(block, Paragraph) and block.style == "checks" for block in blocks):
-                self._finding(title, blocks)
 
     def _new(self, layout: str, title: Line = ()) -> Slide:
         slide = Slide(self._package, len(self.slides) + 1, layout, self._document.lang)
@@ -60,7 +64,7 @@ class Deck:
         if blocks and isinstance(blocks[0], Heading):
             title, blocks = blocks[0].text, blocks[1:]
         advice = _advice(blocks)
-        warnings = [block for block in blocks if isinstance(block, Paragraph) and block.style == "warning"]
+        warnings = _styled(blocks, "warning")
         figures = tuple(figure for block in blocks if isinstance(block, KeyFigures) for figure in block.figures)
         (_, opening), *others = _sections([block for block in blocks if block not in (*advice, *warnings)], title)
         if blocks and not self._overview(title, figures, points([*opening, *warnings]), points(advice)):
@@ -77,14 +81,18 @@ class Deck:
         """Returns whether the actions found room beside the answer."""
         slide = self._new("Summary", title)
         right = replace(ACTIONS.box, top=self._tiles(slide, figures))
-        beside = actions if len(fitting([*actions], right)) == len(actions) else []
-        left = replace(ANSWER.box, top=right.top, right=ANSWER.box.right if beside else right.right)
-        shown = fitting(answer, left)
+        left = replace(ANSWER.box, top=right.top)
+        shown, rest = divided(answer, left)
+        if actions and fits(actions + rest, right):
+            beside, rest = actions + rest, []
+        else:
+            beside, left = [], replace(left, right=right.right)
+            shown, rest = divided(answer, left)
         size = min(type_size(shown, left, ANSWER.size), type_size(beside, right, ACTIONS.size))
         slide.write_points(ANSWER, shown, left, size)
         slide.write_points(ACTIONS, beside, right, size)
         self._close(slide, [title, *(figure.value for figure in figures), *(point.line for point in shown + beside)])
-        self._text_slides(title, answer, continued=True)
+        self._text_slides(title, rest, continued=True)
         return bool(beside)
 
     def _tiles(self, slide: Slide, figures: tuple[KeyFigure, ...]) -> float:
@@ -99,18 +107,21 @@ class Deck:
         waiting = points(blocks)
         exhibit = next((block for block in blocks if isinstance(block, Exhibit)), None)
         if exhibit:
-            slide, shown = self._new("Finding", title), fitting(waiting, FINDING.box)
+            slide = self._new("Finding", title)
+            shown, waiting = divided(waiting, FINDING.box)
             slide.write_points(FINDING, shown)
-            slide.write(layouts.CAPTION, exhibit.caption)
+            left = EXHIBIT.box.left if shown else FINDING.box.left
+            slide.write(CAPTION, exhibit.caption, None if shown else replace(CAPTION.box, left=left))
             lines = [title, exhibit.caption, (Span("", citation=exhibit.citation),), *(point.line for point in shown)]
-            self._close(slide, lines, add_exhibit(slide, exhibit))
+            self._close(slide, lines, add_exhibit(slide, exhibit, replace(EXHIBIT.box, left=left)))
         self._text_slides(title, waiting, continued=bool(exhibit))
 
     def _text_slides(self, title: Line, waiting: list[Point], continued: bool) -> None:
         again = (Span(say(self._document.lang, "writers.continued", title=plain(title))),)
         while waiting:
             slide = self._new("Title and Text", again if continued else title)
-            shown = fitting(waiting, TEXT.box, _SMALLEST_ON_ITS_OWN, least=1)
+            shown = divided(waiting, TEXT.box, _SMALLEST_ON_ITS_OWN)[0] or waiting[:1]
+            waiting = waiting[len(shown) :]
             slide.write_points(TEXT, shown)
             self._close(slide, [title, *(point.line for point in shown)])
             continued = True
@@ -127,6 +138,10 @@ class Deck:
         slide.save()
 
 
+def _styled(blocks: Sequence[Block], style: ParagraphStyle) -> list[Block]:
+    return [block for block in blocks if isinstance(block, Paragraph) and block.style == style]
+
+
 def _advice(blocks: Sequence[Block]) -> list[Block]:
     """The recommended actions, with their heading."""
     advice: list[Block] = []
@@ -136,7 +151,7 @@ def _advice(blocks: Sequence[Block]) -> list[Block]:
     return advice
 
 
-def _sections(blocks: Sequence[Block], title: Line) -> Iterator[tuple[Line, list[Block]]]:
+def _sections(blocks: Sequence[Block], title: Line) -> Iterator[Section]:
     content: list[Block] = []
     for block in blocks:
         if isinstance(block, Heading):
@@ -145,3 +160,26 @@ def _sections(blocks: Sequence[Block], title: Line) -> Iterator[tuple[Line, list
         else:
             content.append(block)
     yield title, content
+
+
+def _joined(sections: list[Section], title: Line) -> Iterator[Section]:
+    """A few lines would leave a slide nearly empty, so they share one, under `title`, with the text next to them."""
+    waiting = deque(section for section in sections if section[1])
+    while waiting:
+        section = waiting.popleft()
+        if waiting and _share_a_slide(section, waiting[0]):
+            section = title, _under_headings(section, waiting.popleft())
+        yield section
+
+
+def _share_a_slide(*sections: Section) -> bool:
+    together = _under_headings(*sections)
+    return (
+        not any(isinstance(block, Exhibit) for block in together)
+        and any(fits(points(blocks), _THIRD_OF_A_SLIDE, TEXT.size) for _, blocks in sections)
+        and fits(points(together), TEXT.box, _SMALLEST_ON_ITS_OWN)
+    )
+
+
+def _under_headings(*sections: Section) -> list[Block]:
+    return [block for title, blocks in sections for block in (Heading(2, title), *blocks)]

@@ -9,7 +9,7 @@ from factbound.reports.writers import text
 from factbound.reports.writers.charts.geometry import Box
 from factbound.reports.writers.pptx.layouts import INDENT, LINE_SPACING, PARAGRAPH_GAP
 
-SMALLEST_TYPE = 13
+_SMALLEST_TYPE = 13
 # Bold type, and fonts that run wider than estimated.
 _SPARE = 1.06
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\bvs\.)(?<!\b[A-Z][a-z]\.) +(?![a-z])")
@@ -20,8 +20,6 @@ class Point:
     line: Line
     bullet: bool = False
     number: int = 0
-    first_number: int = 1
-    """Where its list starts on this slide."""
 
 
 def points(blocks: Sequence[Block]) -> list[Point]:
@@ -60,15 +58,16 @@ def _height(shown: Sequence[Point], size: float, width: float) -> float:
 
 def type_size(shown: Sequence[Point], box: Box, largest: float) -> float:
     """The largest type at which the points fit the box."""
-    return next((size for size in range(int(largest), 6, -1) if _height(shown, size, box.width) <= box.height), 6)
+    return next((size for size in range(int(largest), 6, -1) if fits(shown, box, size)), 6)
 
 
-def fitting(waiting: list[Point], box: Box, size: float = SMALLEST_TYPE, least: int = 0) -> list[Point]:
-    """Takes from the front of `waiting` the points that fit at this size."""
-    count = least
-    while count < len(waiting) and _height(waiting[: count + 1], size, box.width) <= box.height:
+def fits(shown: Sequence[Point], box: Box, size: float = _SMALLEST_TYPE) -> bool:
+    return _height(shown, size, box.width) <= box.height
+
+
+def divided(waiting: list[Point], box: Box, size: float = _SMALLEST_TYPE) -> tuple[list[Point], list[Point]]:
+    """The first points, as many as fit at this size, and the rest."""
+    count = 0
+    while count < len(waiting) and fits(waiting[: count + 1], box, size):
         count += 1
-    taken, waiting[:] = waiting[:count], waiting[count:]
-    for index, point in enumerate(taken):
-        taken[index] = replace(point, first_number=max(1, point.number - index))
-    return taken
+    return waiting[:count], waiting[count:]

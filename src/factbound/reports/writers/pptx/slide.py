@@ -35,16 +35,18 @@ class Slide:
     def link(self, kind: str, target: str) -> str:
         return self.package.link(self.part, kind, target)
 
-    def write(self, place: Placeholder, line: Line) -> None:
+    def write(self, place: Placeholder, line: Line, box: Box | None = None) -> None:
         if plain(line):
             size = type_size([Point(line)], place.box, place.size)
-            self.tree.placeholder(place, text_body(paragraph(line, self.locale, size * (size < place.size))))
+            self.tree.placeholder(place, text_body(paragraph(line, self.locale, size * (size < place.size))), box)
 
     def write_points(self, place: Placeholder, points: list[Point], box: Box | None = None, size: float = 0) -> None:
         size = size or type_size(points, place.box, place.size)
         paragraphs = ""
-        for point in points:
-            properties = layouts.point_properties(size, point.bullet, point.number, point.first_number)
+        for place_on_slide, point in enumerate(points):
+            # A list that began on an earlier slide starts here at a later number.
+            first_number = max(1, point.number - place_on_slide)
+            properties = layouts.point_properties(size, point.bullet, point.number, first_number)
             paragraphs += paragraph(point.line, self.locale, size * (size < place.size), properties=properties)
         if points:
             self.tree.placeholder(place, text_body(paragraphs), box)
