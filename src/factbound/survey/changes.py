@@ -28,6 +28,7 @@ from factbound.survey.timeline import DAYS, Grain, floor, moment, truncated
 
 MIN_POINTS = 5
 _WHOLE_FROM = 40
+_LEAST_SPIKE = 0.25
 _SPLITS_THAT_COUNT = 20
 """Neighbouring splits give nearly the same test, so a scan of all of them is worth about this many."""
 _WANDERING = 0.6
@@ -142,7 +143,8 @@ def _stands_alone(series: Series, sizes: Floats, peak: int) -> bool:
     if abs(sizes[peak]) < 1.5 * others[min(3, len(others) // 10)] or (sizes[peak] < 0 and peak in (0, len(sizes) - 1)):
         return False
     if series.metric.kind == "count":
-        return bool(sizes[peak] > 0 or not series.timeline.gaps.any())
+        is_large = abs(points.top[peak] / np.delete(points.top, peak).mean() - 1) > 0.9 * _LEAST_SPIKE
+        return bool(is_large and (sizes[peak] > 0 or not series.timeline.gaps.any()))
     if points.w[peak] < 3 and not series.timeline.is_regular and not series.member:
         return False
     raw = points.top / np.where(points.bottom == 0, np.nan, points.bottom)
@@ -153,8 +155,8 @@ def confirmed(series: Series, change: Change, stem: str, penalty: float, name: C
     """Records the series, the test and the levels before and after. `name` is the group that it follows, if any."""
     study, metric = series.study, series.metric
     notes, values = study.notes, series.record(f"{stem}_series")
-    test = study.test(stem, change.test(values), series.label)
-    p = study.p_value(stem, significance.p_slope(test.id), penalty * change.choices)
+    test = study.test(stem, change.test(values), change.kind, measure=series.label)
+    p = study.p_value(test, significance.p_slope(test.id), penalty * change.choices)
     units = dict.fromkeys(("before", "after", "rest_before", "rest_after"), metric.unit) | {"change": "%"}
     units |= dict.fromkeys(("start", "early_end", "since", "until"), series.date_unit)
     about = notes.say(f"about.{change.kind}", measure=series.label)
@@ -164,7 +166,7 @@ def confirmed(series: Series, change: Change, stem: str, penalty: float, name: C
     scale = f"abs({f}.after - {f}.before) > 0.1 * abs({f}.before)"
     holds += f" and {scale if series.is_total else metric.differs(f'{f}.after', f'{f}.before')}"
     if change.kind == "spike" and series.is_total:
-        holds += f" and abs({f}.change) > 0.25"
+        holds += f" and abs({f}.change) > {_LEAST_SPIKE}"
     period = notes.say(f"grain.{series.grain}")
     words = study.words(measure=series.label, period=period) | study.counted(metric) | {"f": f, "up": up}
     # A percentage of a percentage is taken for points.

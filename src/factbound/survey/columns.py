@@ -56,6 +56,7 @@ class _Reader:
             self._labels(source, hinted)
         elif (
             "year" in hinted
+            and self._is_own(source)
             and column.type == "integer"
             and 1500 < float(column.min or 0) <= float(column.max or 0) < 2200
         ):
@@ -121,7 +122,7 @@ class _Reader:
         self.found.dates.append(Date(sql=sql, label=label, headers=headers, hints=hinted, weight=0.4, days=known))
 
     def _month(self) -> Source | None:
-        numbers = (s for s in self._frame.columns if s.column.type == "integer" and s.column.min is not None)
+        numbers = (s for s in self._frame.columns if s.column.type == "integer" and self._is_own(s))
         fitting = (s for s in numbers if 1 <= float(s.column.min or 0) < float(s.column.max or 0) <= 12)
         return next((source for source in fitting if "month" in source.hints), None)
 
@@ -256,6 +257,7 @@ def _group(source: Source, hinted: frozenset[str], counts: Counter[Cell]) -> Gro
         codes=np.array([places.get(value, -1) for value in source.cells]),
         names=names,
         yes=yes[0] if is_flag else None,
+        joins=source.joins,
     )
 
 

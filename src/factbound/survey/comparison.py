@@ -17,14 +17,16 @@ class Comparison:
     stratum: Group | None = None
     unit: Group | None = None
 
-    def observations(self, name: str, score: str, rows: str) -> str:
-        """`rows` is what follows FROM, with a WHERE clause."""
-        rows += f" AND {self.stratum.sql} IS NOT NULL" if self.stratum else ""
-        columns = f"{name} AS name, {self.stratum.sql if self.stratum else 1} AS s, {score} AS y"
-        if not self.unit:
-            return f"SELECT {columns} FROM {rows}"
-        each = f"SELECT {columns}, {self.unit.sql} AS unit FROM {rows} AND {self.unit.sql} IS NOT NULL"
-        return f"SELECT name, s, avg(y) AS y FROM ({each}) AS each_row GROUP BY name, s, unit"
+    def cells(self, name: str, score: str, rows: str) -> str:
+        """For `significance.contrast`. `rows` is what follows FROM."""
+        stratum = f", {self.stratum.sql} AS s" if self.stratum else ""
+        keys, each = "name, s" if stratum else "name", f"SELECT {name} AS name{stratum}, {score} AS y"
+        observations = f"{each} FROM {rows}"
+        if self.unit:
+            each += f", {self.unit.sql} AS unit FROM {rows}"
+            observations = f"SELECT {keys}, avg(y) AS y FROM ({each}) AS each_row GROUP BY {keys}, unit"
+        moments = f"{'s' if stratum else '1 AS s'}, count(y) AS n, avg(y) AS y, var_pop(y) AS yy"
+        return f"SELECT name, {moments}\n  FROM ({observations}) AS obs GROUP BY {keys}"
 
 
 def compare(y: Floats, groups: Codes, stratum: Group | None, units: list[Group], *, rates: bool) -> Comparison:

@@ -37,6 +37,8 @@ class Field:
     """How much it matters to the business, from 0 to about 1."""
     spelling: str = ""
     """The label before it was reworded for the reader."""
+    joins: tuple[str, ...] = ()
+    """The JOIN clauses that its SQL needs."""
 
     @property
     def key(self) -> str:
@@ -129,6 +131,12 @@ class Metric(Field):
             return max(1.5 * _LEAST_CHANGE * min(usual, 1 - usual), 0.002)
         floor = 0.1 * width if np.mean(known < 0) > 0.1 else 0
         return max(min(_LEAST_CHANGE * usual, _LEAST_SPREADS * width), floor)
+
+    def level_of(self, rows: Bools) -> float:
+        """In these rows of the sample."""
+        keep = rows & self.known
+        top, bottom = (part.values[keep] for part in self.parts) if self.parts else (self.values[keep], keep)
+        return float(top.sum() / bottom.sum())
 
     def differs(self, one: str, other: str) -> str:
         """A draft's condition that two cited levels are far enough apart to matter."""

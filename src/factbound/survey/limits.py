@@ -13,8 +13,9 @@ from factbound.survey.screening import determines
 from factbound.survey.selection import Chosen
 from factbound.survey.study import Study
 
-_MAX_METRICS = 2
 _MAX_CHECKS = (5, 3)
+"""For the main measure and for a rate. Each check reads every row, so a large table gets fewer."""
+_MAX_CHECKS_IF_LARGE = (2, 1)
 _UNREMARKABLE = 0.05
 _FEW_ROWS = 30
 _WIDE = 36
@@ -33,7 +34,8 @@ class Line:
 def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
     main = study.focus.measure
     rates = [metric for metric in study.focus.metrics if metric.kind in ("flag", "ratio") and metric.weight > 0.6]
-    for metric, most in zip(dict.fromkeys([*filter(None, [main]), *rates]), _MAX_CHECKS, strict=False):
+    allowed = _MAX_CHECKS_IF_LARGE if study.frame.is_large else _MAX_CHECKS
+    for metric, most in zip(dict.fromkeys([*filter(None, [main]), *rates]), allowed, strict=False):
         told = {item.lead.group for item in chosen if item.lead.metric is metric}
         compared = groups.comparisons(study, metric) if study.frame.rows >= _FEW_ROWS else {}
         flat = [
@@ -98,8 +100,9 @@ def _inseparable(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
         # That a product has one category goes without saying.
         others = (group for group in others if "product" not in group.hints & fine.hints)
         if coarse := [group for group in others if determines(fine.codes, group.codes)][:_MAX_NAMED]:
-            notes, columns = study.notes, ", ".join(group.sql for group in (fine, *coarse))
-            kinds = f"SELECT DISTINCT {fine.sql} AS name, concat_ws('|', {columns}) AS kind FROM {study.frame.source}"
+            notes = study.notes
+            others_sql = "".join(f", {group.sql} AS g{place}" for place, group in enumerate(coarse))
+            kinds = f"SELECT DISTINCT {fine.sql} AS name{others_sql} FROM {study.frame.source(fine, *coarse)}"
             formula = f"SELECT count(DISTINCT name) AS n, count(name) AS combinations FROM ({kinds}) AS kinds"
             fact = notes.working(
                 notes.new_id("nested", fine.key), notes.say("about.nested", column=fine.label), formula

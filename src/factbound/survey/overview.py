@@ -45,7 +45,7 @@ def overview(study: Study) -> Overview:
     fact = notes.record(
         notes.new_id("totals"),
         notes.say("about.totals", table=study.frame.table.name),
-        f"SELECT {listed} FROM {study.frame.source}",
+        f"SELECT {listed} FROM {study.frame.own_rows}",
         {column: metric.unit for column, (*_, metric) in columns.items()},
         {column: label for column, (_, _, label, _) in columns.items()},
         "high",

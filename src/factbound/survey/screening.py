@@ -1,6 +1,7 @@
 """Quick statistics on a sample, which decide what is worth testing in the engine. No figure here reaches a report."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,6 +64,12 @@ def centred(values: Floats, strata: Codes, weights: Floats | None = None) -> Flo
 
 def levels(codes: Codes) -> int:
     return int(np.count_nonzero(np.bincount(codes[codes >= 0])))
+
+
+def coincidence(counts: Collection[int]) -> float:
+    """The chance that two rows have the same value, from how often each value was seen."""
+    rows = sum(counts)
+    return sum(count * (count - 1) for count in counts) / max(rows * (rows - 1), 1)
 
 
 def t_of(r: float, df: float) -> float:

@@ -113,7 +113,8 @@ class Series:
     @property
     def sql(self) -> str:
         period, whole = truncated(self.timeline.date.sql, self.grain), self.timeline.whole("period", self.grain)
-        sums = f"SELECT {period} AS period, {self._aggregates()} FROM {self.study.frame.source} GROUP BY 1"
+        source = self.study.frame.source(self.metric, self.member[0] if self.member else None)
+        sums = f"SELECT {period} AS period, {self._aggregates()} FROM {source} GROUP BY 1"
         if self.metric.kind != "count":
             columns = "period, top / nullif(bottom, 0) AS value, top, bottom, y, w, noise, spare"
             rest = ", rest_top / nullif(rest_bottom, 0) AS rest, rest_top, rest_bottom" if self.member else ""

@@ -7,8 +7,8 @@ ALPHA = 0.03
 set below the usual one in twenty."""
 
 
-def _t(r: str, df: str) -> str:
-    return f"coalesce({r} * sqrt(greatest({df}, 0) / (1 - least({r} * {r}, {NEARLY_ALL}))), 0)"
+_T = f"coalesce(r * sqrt(greatest(df, 0) / (1 - least(r * r, {NEARLY_ALL}))), 0)"
+_R_AND_T = f"SELECT coalesce(r, 0) AS r, {_T} AS t, greatest(df, 1) AS df FROM fit"
 
 
 def correlation(observations: str) -> str:
@@ -17,21 +17,32 @@ def correlation(observations: str) -> str:
 strata AS (SELECT count(*) AS n, covar_pop(x, y) AS xy, var_pop(x) AS xx, var_pop(y) AS yy
   FROM obs WHERE x IS NOT NULL AND y IS NOT NULL GROUP BY s),
 fit AS (SELECT sum(n * xy) / nullif(sqrt(sum(n * xx) * sum(n * yy)), 0) AS r, sum(n - 1) - 1 AS df FROM strata)
-SELECT coalesce(r, 0) AS r, {_t("r", "df")} AS t, greatest(df, 1) AS df FROM fit"""
+{_R_AND_T}"""
 
 
-def contrast(observations: str, first: str = "round(abs(r), 6) DESC") -> str:
-    """Each group (name) against the rest in y within strata s, with the analysis of variance. Gives the `first`."""
-    return f"""WITH obs AS ({observations}),
-cells AS (SELECT name, s, count(*) AS n, avg(y) AS y, var_pop(y) AS yy FROM obs WHERE y IS NOT NULL GROUP BY 1, 2),
-gaps AS (SELECT name, n, y, yy, n / sum(n) OVER (PARTITION BY s) AS part,
-  y - sum(n * y) OVER (PARTITION BY s) / sum(n) OVER (PARTITION BY s) AS gap FROM cells),
-named AS (SELECT name, sum(n) AS n, sum(n * y) AS hits, sum(n * gap) AS excess, sum(n * (1 - part)) AS room,
-  sum(n * (yy + gap * gap)) AS ss, sum(part) AS strata FROM gaps GROUP BY 1),
+def trend_in_rates(groups: str) -> str:
+    """The correlation of x with a yes or no, from groups that each give their x, their number n and their rate."""
+    return f"""WITH rates AS ({groups}),
+centred AS (SELECT n, rate, x - sum(n * x) OVER () / sum(n) OVER () AS u FROM rates),
+fit AS (SELECT sum(n * u * rate) / nullif(sqrt(sum(n * u * u) * sum(n * rate) * sum(n * (1 - rate)) / sum(n)), 0) AS r,
+  sum(n) - 2 AS df FROM centred)
+{_R_AND_T}"""
+
+
+def contrast(cells: str, first: str = "round(abs(r), 6) DESC") -> str:
+    """Each group against the rest within strata, with the analysis of variance. Gives the `first`.
+
+    A cell is some observations of one group (name) in one stratum (s): their number n, mean y and variance yy.
+    """
+    return f"""WITH cells AS ({cells}),
+gaps AS (SELECT name, n, y, yy, sum(n) OVER (PARTITION BY name, s) AS own, sum(n) OVER (PARTITION BY s) AS whole,
+  y - sum(n * y) OVER (PARTITION BY s) / sum(n) OVER (PARTITION BY s) AS gap FROM cells WHERE n > 0),
+named AS (SELECT name, sum(n) AS n, sum(n * y) AS hits, sum(n * gap) AS excess, sum(n * (1 - own / whole)) AS room,
+  sum(n * (yy + gap * gap)) AS ss, sum(n / whole) AS strata FROM gaps GROUP BY 1),
 fit AS (SELECT name, n, hits, sum(n) OVER () AS all_n, sum(hits) OVER () AS all_hits, count(*) OVER () AS k,
   excess / nullif(sqrt(room * sum(ss) OVER ()), 0) AS r, round(sum(n - strata) OVER ()) - 1 AS df,
   least(coalesce(sum(excess * excess / n) OVER () / nullif(sum(ss) OVER (), 0), 0), {NEARLY_ALL}) AS eta FROM named)
-SELECT name, n, hits, all_n, all_hits, k, {_t("r", "df")} AS t, greatest(df, 1) AS df,
+SELECT name, n, hits, all_n, all_hits, k, {_T} AS t, greatest(df, 1) AS df,
   eta / (1 - eta) * greatest(df - k + 2, 1) / greatest(k - 1, 1) AS f
 FROM fit ORDER BY CASE WHEN n > 1 THEN 0 ELSE 1 END, {first} LIMIT 1"""
 

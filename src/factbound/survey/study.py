@@ -15,7 +15,7 @@ from factbound.survey.focus import Focus, decide
 from factbound.survey.frames import Frame
 from factbound.survey.notebook import Notebook
 from factbound.survey.redundancy import Pair, tied_pairs
-from factbound.survey.screening import Floats, coded, crossed, levels
+from factbound.survey.screening import Bools, Floats, coded, crossed, levels
 from factbound.survey.significance import ALPHA
 from factbound.survey.timeline import DAYS, Timeline, floor, read_timeline, truncated
 
@@ -82,7 +82,7 @@ class Study:
     def of(cls, frame: Frame, notes: Notebook, request: str, share: float, *, is_main: bool) -> "Study":
         columns = understand(frame, notes)
         focus = decide(columns, frame, request, notes)
-        timeline = read_timeline(focus.date, frame.source, notes) if focus.date else None
+        timeline = read_timeline(focus.date, frame.own_rows, notes) if focus.date else None
         return cls(frame, columns, focus, timeline, notes, share, is_main)
 
     @cached_property
@@ -156,11 +156,20 @@ class Study:
             return None
         label = groups[0].label if len(groups) == 1 else self.notes.say("label.combination")
         sql = f"concat_ws('|', {', '.join(group.sql for group in groups)})"
-        return Group(sql=sql, label=label, headers=(), codes=codes, names=[])
+        joins = tuple(join for group in groups for join in group.joins)
+        return Group(sql=sql, label=label, headers=(), codes=codes, names=[], joins=joins)
+
+    def is_ranked(self, metric: Metric) -> bool:
+        return metric.kind not in ("flag", "count") and self.frame.rows <= _RANKED_ROWS
+
+    def rows_with(self, *groups: Group | None, scored: Sequence[Metric] = ()) -> str:
+        """What follows FROM, for the rows that have these groups. A blank would get a rank, so it goes too."""
+        needed = [*filter(self.is_ranked, scored), *filter(None, groups)]
+        return f"{self.frame.source(*groups)} WHERE {' AND '.join(f'{f.sql} IS NOT NULL' for f in needed) or 'TRUE'}"
 
     def scores(self, metric: Metric) -> tuple[str, Floats]:
         """What tests compare: ranks, or on a table too large to sort for each test, logarithms."""
-        if metric.kind in ("flag", "count") or self.frame.rows > _RANKED_ROWS:
+        if not self.is_ranked(metric):
             return metric.tamed
         return (
             f"rank() OVER (ORDER BY {metric.sql}) + (count(*) OVER (PARTITION BY {metric.sql}) - 1) / 2",
@@ -175,12 +184,19 @@ class Study:
         """A sample has less power than all the rows, so its bar is lower."""
         return p * penalty < ALPHA or (self.frame.sampled < self.frame.rows / 1.5 and p < _SAMPLE_P)
 
-    def p_value(self, stem: str, p: str, penalty: float) -> Fact:
-        about = self.notes.say("about.p")
-        return self.notes.record(f"{stem}_p", about, f"min(1.0, {rounded(penalty)} * {p})", {"value": "p"})
+    def may_matter(self, metric: Metric, inside: Bools, outside: Bools) -> bool:
+        """Whether two sets of rows could be far enough apart to report. On many rows, trifles pass any test."""
+        sizes = [max(int((rows & metric.known).sum()), 1) for rows in (inside, outside)]
+        unseen = max(1 - self.frame.sampled / self.frame.rows, 0)
+        error = np.nanstd(metric.values) * np.sqrt(unseen * sum(1 / size for size in sizes))
+        return not abs(metric.level_of(inside) - metric.level_of(outside)) + 2 * error < 0.9 * metric.least_gap
 
-    def test(self, stem: str, formula: str, *tested: str) -> Fact:
-        return self.notes.working(f"{stem}_test", self.notes.say("about.test", what=", ".join(tested)), formula)
+    def test(self, stem: str, formula: str, question: str, **names: str) -> Fact:
+        return self.notes.working(f"{stem}_test", self.notes.say(f"test.{question}", **names), formula)
+
+    def p_value(self, test: Fact, p: str, penalty: float) -> Fact:
+        about, formula = self.notes.say("about.p", test=test.description), f"min(1.0, {rounded(penalty)} * {p})"
+        return self.notes.record(f"{test.id.removesuffix('_test')}_p", about, formula, {"value": "p"})
 
     def level_label(self, metric: Metric) -> str:
         if metric.kind == "ratio" and "price" in metric.hints:

@@ -60,6 +60,7 @@ def _series(study: Study, timeline: Timeline, metric: Metric, group: Group, plac
         kind="flag",
         values=np.where(group.codes < 0, np.nan, group.codes == place),
         unit="%",
+        joins=group.joins,
     )
     return Series(study, timeline, share, timeline.grain)
 

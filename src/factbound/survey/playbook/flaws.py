@@ -9,7 +9,7 @@ import numpy as np
 
 from factbound.data.sql import literal, quoted
 from factbound.survey.fields import Field, Metric, rounded
-from factbound.survey.screening import spread
+from factbound.survey.screening import coincidence, spread
 from factbound.survey.study import Finding, Lead, Study
 from factbound.survey.timeline import DAYS, interval, truncated
 
@@ -18,6 +18,7 @@ _RARE = 0.05
 _MANY_BLANKS = 0.05
 _MAX_BLANK_COLUMNS = 8
 _OLDEST = 120
+_HASHES = 1_000_000
 
 
 def leads(study: Study) -> Iterator[Lead]:
@@ -29,7 +30,7 @@ def _counted(study: Study, wording: str, field: Field, condition: str, **names: 
     notes = study.notes
     stem = notes.new_id(wording, field.key)
     rows = f"sum(CASE WHEN {condition} THEN 1 ELSE 0 END)"
-    formula = f"SELECT {rows} AS n, {rows} / count(*) AS share FROM {study.frame.source}"
+    formula = f"SELECT {rows} AS n, {rows} / count(*) AS share FROM {study.frame.own_rows}"
     fact = notes.record(stem, notes.say(f"about.{wording}", column=field.label, **names), formula, {"share": "%"})
     return Finding(wording, study.words(column=field.label, **names) | {"f": stem}, [fact], holds=f"{stem}.n > 0")
 
@@ -94,7 +95,7 @@ def _outliers(study: Study, metric: Metric, condition: str) -> Finding:
     formula = f"""SELECT count({odd}) AS n,
   CASE WHEN max({odd}) > max({usual}) THEN max({odd}) ELSE min({odd}) END AS extreme,
   min({usual}) AS low, max({usual}) AS high, avg({value}) AS mean, avg({usual}) AS mean_without
-FROM {study.frame.source}"""
+FROM {study.frame.own_rows}"""
     units = dict.fromkeys(("extreme", "low", "high", "mean", "mean_without"), metric.unit)
     fact = notes.record(stem, notes.say("about.outliers", column=metric.label), formula, units)
     bars = (
@@ -133,10 +134,13 @@ def _duplicates(study: Study) -> Iterator[Lead]:
         return
     chance = table.rows**2 / 2 * math.prod(_coincidence(source.cells[:2000], source.column.distinct) for source in own)
     if chance < 0.05 * max(1, table.rows / 1000):
-        cells = ", ".join(quoted(source.column.name) for source in own)
-        (copies,) = study.notes.ledger.dataset.query(
-            f"SELECT count(*) - count(DISTINCT hash({cells})) FROM {quoted(table.name)}"
-        ).rows[0]
+        # Copies have equal hashes, so of a large table one in so many hashes can stand for all.
+        every = -(-table.rows // _HASHES)
+        hashes = (
+            f"SELECT hash({', '.join(quoted(source.column.name) for source in own)}) AS h FROM {quoted(table.name)}"
+        )
+        query = f"SELECT count(*) - count(DISTINCT h) FROM ({hashes}) AS hashes WHERE h % {every} = 0"
+        copies = every * study.notes.ledger.dataset.query(query).rows[0][0]
         ids = [source for source in study.columns.row_ids if "code" in source.hints]
         fields = [Field(sql=source.sql, label="", headers=(source.column.name,)) for source in ids[:1]]
         if copies > 20 * chance:
@@ -144,8 +148,7 @@ def _duplicates(study: Study) -> Iterator[Lead]:
 
 
 def _coincidence(cells: tuple[object, ...], distinct: int) -> float:
-    same = sum(count * (count - 1) for count in Counter(cells).values())
-    return max(same / max(len(cells) * (len(cells) - 1), 1), 1 / (distinct + 1))
+    return max(coincidence(Counter(cells).values()), 1 / (distinct + 1))
 
 
 def _copies(study: Study) -> Finding:
@@ -177,7 +180,8 @@ def _blank_shares(study: Study, fields: list[Field]) -> Finding:
     notes = study.notes
     stem = notes.new_id("blanks")
     shares = (
-        f"SELECT {literal(field.label)} AS name, 1 - count({field.sql}) / count(*) AS share FROM {study.frame.source}"
+        f"SELECT {literal(field.label)} AS name, 1 - count({field.sql}) / count(*) AS share "
+        f"FROM {study.frame.source(field)}"
         for field in fields
     )
     formula = f"SELECT name, share FROM ({' UNION ALL '.join(shares)}) AS blanks ORDER BY 2 DESC"
@@ -199,7 +203,7 @@ def _gap(study: Study, days: float) -> Finding:
     assert timeline
     stem, step = notes.new_id("gap"), interval(timeline.step)
     period = truncated(timeline.date.sql, timeline.step)
-    formula = f"""WITH steps AS (SELECT DISTINCT {period} AS step FROM {study.frame.source}),
+    formula = f"""WITH steps AS (SELECT DISTINCT {period} AS step FROM {study.frame.own_rows}),
 waits AS (SELECT step, lead(step) OVER (ORDER BY step) AS following_step FROM steps WHERE step IS NOT NULL)
 SELECT CAST(step + {step} AS DATE) AS since, CAST(following_step - {interval("day")} AS DATE) AS until,
   (epoch(following_step) - epoch(step + {step})) / 86400 AS days

@@ -30,8 +30,13 @@ def leads(study: Study) -> Iterator[Lead]:
     for metric in metrics:
         for group, comparison in comparisons(study, metric).items():
             penalty = study.penalty(SHARE, weighted_tests(group, study.focus.groups) * weighted_tests(metric, metrics))
-            if study.is_promising(comparison.found.p, penalty) and not _is_reversed(study, metric, group, comparison):
-                found = comparison.found
+            found = comparison.found
+            inside = group.codes == found.code
+            if (
+                study.is_promising(found.p, penalty)
+                and study.may_matter(metric, inside, ~inside & (group.codes >= 0))
+                and not _is_reversed(study, metric, group, comparison)
+            ):
                 importance = _importance(study, metric, group, comparison)
                 confirm = partial(_confirm, study, metric, group, comparison, penalty)
                 story = ("difference", group.label, found.code)
@@ -136,9 +141,10 @@ def _units(study: Study, metric: Metric, group: Group) -> list[Group]:
 
 
 def record_test(study: Study, metric: Metric, group: Group, comparison: Comparison, stem: str) -> Fact:
-    rows = f"{study.frame.source} WHERE {metric.sql} IS NOT NULL AND {group.sql} IS NOT NULL"
-    observations = comparison.observations(group.sql, study.scores(metric)[0], rows)
-    return study.test(stem, significance.contrast(observations, _spoken_of_first(group)), metric.label, group.label)
+    rows = study.rows_with(group, comparison.stratum, comparison.unit, scored=[metric])
+    cells = comparison.cells(group.sql, study.scores(metric)[0], rows)
+    formula = significance.contrast(cells, _spoken_of_first(group))
+    return study.test(stem, formula, "difference", measure=metric.label, column=group.label)
 
 
 def _spoken_of_first(group: Group) -> str:
@@ -155,10 +161,10 @@ def _confirm(study: Study, metric: Metric, group: Group, comparison: Comparison,
     stem = notes.new_id(metric.key, "by", group.key)
     test = record_test(study, metric, group, comparison, stem)
     rates = metric.kind == "flag" and not comparison.unit
-    p = study.p_value(stem, significance.p_contrast(test.id, len(group.names), rates=rates), penalty)
+    p = study.p_value(test, significance.p_contrast(test.id, len(group.names), rates=rates), penalty)
     rest = f"(sum({metric.top}) OVER () - {metric.top}) / nullif(sum({metric.bottom}) OVER () - {metric.bottom}, 0)"
     formula = f"""WITH levels AS (SELECT {group.sql} AS name, count(*) AS n, {metric.level} AS value, {rest} AS rest
-  FROM {study.frame.source} WHERE {metric.sql} IS NOT NULL AND {group.sql} IS NOT NULL GROUP BY 1)
+  FROM {study.rows_with(group)} AND {metric.sql} IS NOT NULL GROUP BY 1)
 SELECT name, n, value, rest, CASE WHEN name = (SELECT name FROM {test.id}) THEN 1 ELSE 0 END AS pick
 FROM levels ORDER BY {"name" if "numbered" in group.hints else "value DESC"}"""
     units = {"name": name_unit(group), "value": metric.unit, "rest": metric.unit}

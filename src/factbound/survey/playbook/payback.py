@@ -38,7 +38,7 @@ def _confirm(study: Study, metric: Metric, group: Group) -> Finding:
     formula = f"""SELECT {group.sql} AS name, {metric.level} AS value,
   {metric.bottom} / sum({metric.bottom}) OVER () AS share,
   sum({metric.top}) OVER () / sum({metric.bottom}) OVER () AS overall
-FROM {study.frame.source} WHERE {group.sql} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC"""
+FROM {study.rows_with(group)} GROUP BY 1 ORDER BY 2 DESC"""
     units = {"name": name_unit(group), "value": metric.unit, "overall": metric.unit, "share": "%"}
     about = notes.say("about.payback", measure=metric.label, base=base.label, column=group.label)
     fact = notes.record(stem, about, formula, units, {"name": group.label, "value": metric.label})

@@ -1,7 +1,6 @@
 """The latest whole period against an equal one before it, with the change split by cause and by contributor."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,79 +11,24 @@ from factbound.survey import changes, significance
 from factbound.survey.changes import Change
 from factbound.survey.fields import Group, Metric
 from factbound.survey.notebook import capitalised, cell
-from factbound.survey.screening import Floats
 from factbound.survey.series import Series
 from factbound.survey.study import Finding, Lead, Study, name_unit
-from factbound.survey.timeline import MONTHS, Grain, Timeline, interval, months_of
+from factbound.survey.timeline import interval
+from factbound.survey.windows import Windows, latest_windows
 
 _SHARE = 0.06
 _MIN_ROWS = 40
 _OPPOSITE = 0.1
 """Fewer but larger, or more but smaller: each by at least this much."""
-_SLACK_DAYS = 2
 _MISSED_ROWS = 8
 """A group is absent, and not merely rare, from a period that should have held this many of its rows."""
-
-
-@dataclass(frozen=True)
-class Windows:
-    """Two stretches of `length` units, `lag` units apart. The later one ends where the whole data does."""
-
-    timeline: Timeline
-    unit: Grain
-    length: int
-    lag: int
-    back: int = 0
-    """Months to step back, so as to end with a fiscal year."""
-
-    def edges(self) -> list[str]:
-        """The start and stop of the earlier window, then of the later."""
-        stop = "stop" if self.unit == "day" else f"date_trunc('month', stop + {interval('day', _SLACK_DAYS)})"
-        return [f"CAST({stop} - {interval(self.unit, back)} AS DATE)" for back in self._offsets()]
-
-    def _offsets(self) -> list[int]:
-        return [self.back + offset for offset in (self.lag + self.length, self.lag, self.length, 0)]
-
-    @property
-    def spoken(self) -> tuple[Grain, int]:
-        in_weeks = self.unit == "day" and self.length > 7
-        return ("week", self.length // 7) if in_weeks else (self.unit, self.length)
-
-    def side(self, date: str) -> str:
-        a, b, c, d = (f"(SELECT {edge} FROM {self.timeline.span.id})" for edge in self.edges())
-        return f"CASE WHEN {date} >= {c} AND {date} < {d} THEN 1 WHEN {date} >= {a} AND {date} < {b} THEN 0 END"
-
-    def sides(self, days: Floats) -> Floats:
-        stop = np.array([self.timeline.stop])
-        ago = stop - days if self.unit == "day" else months_of(stop + _SLACK_DAYS) - months_of(days)
-        a, b, c, d = self._offsets()
-        return np.where((ago <= c) & (ago > d), 1.0, np.where((ago <= a) & (ago > b), 0.0, np.nan))
-
-
-def _windows(timeline: Timeline, fiscal_year_start: int) -> Windows | None:
-    first, stop = months_of(np.array([timeline.since - _SLACK_DAYS - 1, timeline.stop + _SLACK_DAYS]))
-    months, days = int(stop - first - 1), int(timeline.length)
-    into_year = int(stop - fiscal_year_start + 1) % 12
-    if months >= 24:
-        return Windows(timeline, "month", 12, 12, into_year if into_year <= 2 and months - into_year >= 24 else 0)
-    if timeline.step in MONTHS:
-        length = 3 if months >= 6 else MONTHS[timeline.step]
-        return (
-            Windows(timeline, "month", length, 12 if months >= 12 + length else length)
-            if months >= 2 * length
-            else None
-        )
-    if days >= 364 + 91:
-        return Windows(timeline, "day", 91, 364)
-    length = next((length for length in (91, 28) if days >= 2 * length), min(7, days - 7))
-    return Windows(timeline, "day", length, max(length, 7)) if length >= 5 else None
 
 
 def leads(study: Study) -> Iterator[Lead]:
     timeline, amount = study.timeline, study.amount
     if not timeline or (timeline.is_regular and amount.kind == "count") or "joining" in timeline.date.hints:
         return
-    windows = _windows(timeline, study.focus.fiscal_year_start)
+    windows = latest_windows(timeline, study.focus.fiscal_year_start)
     if not windows:
         return
     sides = windows.sides(timeline.date.days)
@@ -119,7 +63,13 @@ def _confirm(
 ) -> Finding:
     notes, amount = study.notes, study.amount
     stem = notes.new_id("period")
-    totals = _totals(study, windows, stem)
+    groups = (g for g in study.focus.groups if len(g.names) > 2 and not g.hints & {"status", "calendar"})
+    group = min(groups, key=lambda group: (-group.weight, len(group.names) > 15), default=None)
+    quantity = next(
+        (m for m in study.focus.metrics if "quantity" in m.hints and m is not amount and m.known.all()), None
+    )
+    sums = _sums(study, windows, group, quantity, f"{stem}_sums")
+    totals = _totals(study, windows, sums, stem)
     words = study.words(measure=study.total_label(amount), size=study.level_label(amount), count=study.count.label)
     words |= study.counted(amount) | {
         "f": stem,
@@ -129,18 +79,16 @@ def _confirm(
         "period", words, [totals], holds=f"{stem}.before > 0 and {stem}.after > 0", direction=cell(totals, "change")
     )
     is_split = amount.kind == "amount" and not study.is_scheduled
-    groups = (g for g in study.focus.groups if len(g.names) > 2 and not g.hints & {"status", "calendar"})
-    group = min(groups, key=lambda group: (-group.weight, len(group.names) > 15), default=None)
     if is_split:
-        bridge = _bridge(study, windows, group, f"{stem}_split")
+        bridge = _bridge(study, sums, group, quantity, f"{stem}_split")
         finding.facts.append(bridge)
         finding.chart, finding.wording = f"waterfall {bridge.id}: step, change", "period_split"
     if group:
-        moves = _contributors(study, windows, group, f"{stem}_by")
+        moves = _contributors(study, sums, group, f"{stem}_by")
         finding.facts.append(moves)
         finding.chart = finding.chart or f"bar {moves.id}: name, change"
         finding.remarks.append(notes.say("remark.contributors", f=moves.id, **study.words(column=group.label)))
-        _add_turnover(finding, study, windows, group)
+        _add_turnover(finding, study, sums, group)
     if clear:
         _add_test(finding, *clear, penalty)
     if not finding.p:
@@ -151,14 +99,15 @@ def _confirm(
     return finding
 
 
-def _add_turnover(finding: Finding, study: Study, windows: Windows, group: Group) -> None:
+def _add_turnover(finding: Finding, study: Study, sums: Fact, group: Group) -> None:
     """Whole groups that stop or start between the periods explain a change better than any average."""
-    notes, (before, after) = study.notes, (_on(side, "1") for side in (0, 1))
+    if sums.signature or all(row["n0"] and row["n1"] for row in sums.value if row["name"] is not None):
+        return
+    notes = study.notes
     absent = "CASE WHEN {0} = 0 AND {1} * sum({0}) OVER () >= {2} * sum({1}) OVER () THEN 1 ELSE 0 END"
-    formula = f"""WITH counts AS (SELECT name, {before} AS rows_before, {after} AS rows_after
-  FROM ({_rows(study, windows, name=group.sql)}) AS sided WHERE side IS NOT NULL AND name IS NOT NULL GROUP BY 1)
-SELECT name, rows_before, rows_after, {absent.format("rows_after", "rows_before", _MISSED_ROWS)} AS stopped,
-  {absent.format("rows_before", "rows_after", _MISSED_ROWS)} AS started FROM counts ORDER BY 1"""
+    stopped, started = absent.format("n1", "n0", _MISSED_ROWS), absent.format("n0", "n1", _MISSED_ROWS)
+    formula = f"""SELECT name, n0 AS rows_before, n1 AS rows_after, {stopped} AS stopped,
+  {started} AS started FROM {sums.id} WHERE name IS NOT NULL ORDER BY 1"""
     about = notes.say("about.turnover", rows=study.nouns[1], column=group.label)
     fact = notes.record(
         notes.new_id("period_groups"), about, formula, {"name": name_unit(group)}, {"name": group.label}
@@ -171,31 +120,36 @@ SELECT name, rows_before, rows_after, {absent.format("rows_after", "rows_before"
 
 def _add_test(finding: Finding, series: Series, change: Change, penalty: float) -> None:
     study, stem = series.study, finding.facts[0].id
-    test = study.test(stem, change.test(series.record(f"{stem}_series")), series.label)
-    p = study.p_value(stem, significance.p_slope(test.id), penalty)
+    test = study.test(stem, change.test(series.record(f"{stem}_series")), "period", measure=series.label)
+    p = study.p_value(test, significance.p_slope(test.id), penalty)
     if p.value < significance.ALPHA:
         finding.p, finding.direction = p, change.t
         tested = study.count.label if series.metric.kind == "count" else study.level_label(series.metric)
         finding.words |= study.words(tested=tested)
 
 
-def _rows(study: Study, windows: Windows, **columns: str) -> str:
-    picks = "".join(f", {sql} AS {name}" for name, sql in columns.items())
-    side, amount = windows.side(windows.timeline.date.sql), study.amount.sql
-    return f"SELECT {side} AS side, {amount} AS amount{picks} FROM {study.frame.source} WHERE {amount} IS NOT NULL"
+def _sums(study: Study, windows: Windows, group: Group | None, quantity: Metric | None, fact_id: str) -> Fact:
+    """The one pass over the rows. For each group: rows (n), units (q) and total (t), earlier (0) and later (1)."""
+    amount = study.amount.sql
+    rows = f"""SELECT {group.sql if group else 1} AS name, {windows.side(windows.timeline.date.sql)} AS side,
+  {amount} AS amount, {quantity.sql if quantity else 1} AS units FROM {study.frame.source(group)}"""
+    sums = ", ".join(
+        f"sum(CASE WHEN side = {side} THEN {part} ELSE 0 END) AS {part}{side}" for part in "nqt" for side in (0, 1)
+    )
+    formula = f"""WITH cells AS (SELECT name, side, count(*) AS n, sum(units) AS q, sum(amount) AS t
+  FROM ({rows}) AS sided WHERE amount IS NOT NULL GROUP BY 1, 2)
+SELECT name, {sums} FROM cells GROUP BY 1 HAVING count(side) > 0 ORDER BY 1"""
+    about = study.notes.say("about.period_sums", measure=study.total_label(study.amount))
+    return study.notes.working(fact_id, about, formula)
 
 
-def _on(side: int, value: str) -> str:
-    return f"sum(CASE WHEN side = {side} THEN {value} ELSE 0 END)"
-
-
-def _totals(study: Study, windows: Windows, stem: str) -> Fact:
+def _totals(study: Study, windows: Windows, sums: Fact, stem: str) -> Fact:
     a, b, c, d = windows.edges()
     day = interval("day")
-    sums = ", ".join(f"{_on(side, 'amount')} AS t{side}, nullif({_on(side, '1')}, 0) AS n{side}" for side in (0, 1))
+    whole = ", ".join(f"sum(t{side}) AS t{side}, nullif(sum(n{side}), 0) AS n{side}" for side in (0, 1))
     parts = "n0 AS rows_before, n1 AS rows_after, n1 / n0 - 1 AS rows_change,\n  "
     parts += "t0 / n0 AS size_before, t1 / n1 AS size_after, t1 / n1 / nullif(t0 / n0, 0) - 1 AS size_change, "
-    formula = f"""WITH sums AS (SELECT {sums} FROM ({_rows(study, windows)}) AS sided)
+    formula = f"""WITH sums AS (SELECT {whole} FROM {sums.id})
 SELECT {a} AS before_from, CAST({b} - {day} AS DATE) AS before_to,
   {c} AS after_from, CAST({d} - {day} AS DATE) AS after_to,
   {parts * (study.amount.kind == "amount")}t0 AS before, t1 AS after, t1 / nullif(t0, 0) - 1 AS change,
@@ -207,10 +161,8 @@ FROM sums CROSS JOIN {windows.timeline.span.id}"""
     return study.notes.record(stem, about, formula, units, importance="high")
 
 
-def _contributors(study: Study, windows: Windows, group: Group, fact_id: str) -> Fact:
-    rows = _rows(study, windows, name=group.sql)
-    formula = f"""SELECT name, {_on(1, "amount")} - {_on(0, "amount")} AS change FROM ({rows}) AS sided
-WHERE side IS NOT NULL AND name IS NOT NULL GROUP BY 1 ORDER BY 2 DESC"""
+def _contributors(study: Study, sums: Fact, group: Group, fact_id: str) -> Fact:
+    formula = f"SELECT name, t1 - t0 AS change FROM {sums.id} WHERE name IS NOT NULL ORDER BY 2 DESC"
     about = study.notes.say("about.contributors", measure=study.total_label(study.amount), column=group.label)
     units = {"name": name_unit(group), "change": study.amount.unit}
     return study.notes.record(
@@ -218,18 +170,9 @@ WHERE side IS NOT NULL AND name IS NOT NULL GROUP BY 1 ORDER BY 2 DESC"""
     )
 
 
-def _bridge(study: Study, windows: Windows, group: Group | None, fact_id: str) -> Fact:
+def _bridge(study: Study, sums: Fact, group: Group | None, quantity: Metric | None, fact_id: str) -> Fact:
     """Volume, then units in each row, then the mix of groups at the old prices, and what is left is price."""
     notes, amount = study.notes, study.amount
-    quantity: Metric | None = next(
-        (m for m in study.focus.metrics if "quantity" in m.hints and m is not amount and m.known.all()), None
-    )
-    rows = _rows(study, windows, name=group.sql if group else "1", units=quantity.sql if quantity else "1")
-    sums = ", ".join(
-        f"{_on(side, value)} AS {name}{side}"
-        for name, value in (("n", "1"), ("q", "units"), ("t", "amount"))
-        for side in (0, 1)
-    )
     steps = {
         notes.say("step.before"): "t0",
         study.count.label: "(n1 - n0) * t0 / n0",
@@ -245,9 +188,8 @@ def _bridge(study: Study, windows: Windows, group: Group | None, fact_id: str) -
         for name, sql in steps.items()
         if name
     )
-    formula = f"""WITH cells AS (SELECT name, {sums} FROM ({rows}) AS sided GROUP BY 1),
-priced AS (SELECT cells.*,
-  coalesce(t0 / nullif(q0, 0), sum(t0) OVER () / nullif(sum(q0) OVER (), 0)) AS price FROM cells),
+    formula = f"""WITH priced AS (SELECT n0, n1, q0, q1, t0, t1,
+  coalesce(t0 / nullif(q0, 0), sum(t0) OVER () / nullif(sum(q0) OVER (), 0)) AS price FROM {sums.id}),
 whole AS (SELECT nullif(sum(n0), 0) AS n0, sum(n1) AS n1, nullif(sum(q0), 0) AS q0, sum(q1) AS q1,
   sum(t0) AS t0, sum(t1) AS t1, sum(q1 * price) AS at_old_prices FROM priced)
 """ + "\nUNION ALL ".join(lines)

@@ -13,6 +13,7 @@ from factbound.survey.notebook import cell
 from factbound.survey.redundancy import share_a_word
 from factbound.survey.screening import centred, correlation, levels, means, p_of, p_t, serial
 from factbound.survey.study import Finding, Lead, Study, name_unit
+from factbound.survey.timeline import Timeline, truncated
 
 _SHARE = 0.06
 _LEAST = 0.2
@@ -123,8 +124,8 @@ def _belongs_to(metric: Metric, group: Group) -> bool:
 
 def _rows(study: Study, relation: _Relation, **columns: str) -> str:
     picks = ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
-    needed = (field.sql for field in (relation.x, relation.y, relation.stratum, relation.unit) if field)
-    return f"SELECT {picks} FROM {study.frame.source} WHERE {' AND '.join(f'{sql} IS NOT NULL' for sql in needed)}"
+    rows = study.rows_with(relation.stratum, relation.unit)
+    return f"SELECT {picks} FROM {rows} AND {relation.x.sql} IS NOT NULL AND {relation.y.sql} IS NOT NULL"
 
 
 def _scores(study: Study, relation: _Relation) -> dict[str, str]:
@@ -139,14 +140,32 @@ def _tested(study: Study, relation: _Relation, stem: str, penalty: float, wordin
             f"SELECT avg(x) AS x, avg(y) AS y, s FROM ({rows}) AS each_row GROUP BY s, unit"
         )
     elif relation.in_time and study.timeline:
-        formula = significance.serial(_rows(study, relation, **columns, w="1", place=study.timeline.date.sql))
+        formula = significance.serial(_in_order(study, study.timeline, relation, columns))
     else:
         formula = significance.correlation(_rows(study, relation, **columns))
-    test = study.test(stem, formula, relation.y.label, relation.x.label)
-    p = study.p_value(stem, significance.p_slope(test.id), penalty)
+    test = study.test(stem, formula, "relation", measure=relation.y.label, other=relation.x.label)
+    p = study.p_value(test, significance.p_slope(test.id), penalty)
     words = study.words(measure=relation.y.label, other=relation.x.label, level=study.level_label(relation.y))
     words |= {"f": stem, "test": test.id, "up": f"{test.id}.t > 0"}
     return Finding(wording, words, [], holds=f"{p.id} < {significance.ALPHA}", p=p, direction=cell(test, "t"))
+
+
+def _in_order(study: Study, timeline: Timeline, relation: _Relation, columns: dict[str, str]) -> str:
+    """The rows in time, or where they are too many to sort, their means in each hour or day."""
+    if not study.frame.is_large:
+        return _rows(study, relation, **columns, w="1", place=timeline.date.sql)
+    place = truncated(timeline.date.sql, "hour" if timeline.date.has_time else "day")
+    rows = _rows(study, relation, **columns, place=place)
+    return f"SELECT place, s, avg(x) AS x, avg(y) AS y, count(*) AS w FROM ({rows}) AS each_row GROUP BY 1, 2"
+
+
+def _band(study: Study, x: Metric) -> str:
+    """Bands of about equal numbers of rows. A large table takes their edges from the sample, to spare a sort."""
+    bands = min(_BANDS, max(4, study.frame.rows // 40))
+    if not study.frame.is_large:
+        return f"floor({bands} * (rank() OVER (ORDER BY {x.sql}) - 1) / count(*) OVER ())"
+    edges = np.unique(np.nanquantile(x.values, np.arange(1, bands) / bands, method="lower"))
+    return f"CASE {' '.join(f'WHEN {x.sql} <= {edge} THEN {place}' for place, edge in enumerate(edges))} END"
 
 
 def _relation(study: Study, relation: _Relation, penalty: float) -> Finding:
@@ -154,15 +173,7 @@ def _relation(study: Study, relation: _Relation, penalty: float) -> Finding:
     stem = notes.new_id(y.key, "vs", x.key)
     finding = _tested(study, relation, stem, penalty, "relation")
     top, bottom = (part.sql for part in y.parts) if y.parts else (y.sql, "1")
-    bands = min(_BANDS, max(4, study.frame.rows // 40))
-    rows = _rows(
-        study,
-        relation,
-        x=x.sql,
-        top=top,
-        bottom=bottom,
-        band=f"floor({bands} * (rank() OVER (ORDER BY {x.sql}) - 1) / count(*) OVER ())",
-    )
+    rows = _rows(study, relation, x=x.sql, top=top, bottom=bottom, band=_band(study, x))
     formula = (
         f"SELECT avg(x) AS x, sum(top) / nullif(sum(bottom), 0) AS y FROM ({rows}) AS banded GROUP BY band ORDER BY 1"
     )

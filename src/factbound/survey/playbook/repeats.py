@@ -21,6 +21,8 @@ _COHORT_SHARE = 0.02
 _WINDOWS = (7, 30, 90, 180, 365)
 _MIN_ENTITIES = 40
 _SAMPLE = 20_000
+_FOLLOWED_ROWS = 200_000
+_LEAST_FOLLOWED = 2_000
 _MAX_GROUPS = 6
 _SETTLING = 16
 
@@ -39,7 +41,10 @@ def leads(study: Study) -> Iterator[Lead]:
     settled = study.timeline.since + study.timeline.length // _SETTLING
     r, df = correlation(np.where(first_day.days >= settled, first_day.days, np.nan), repeat.values)
     penalty = study.penalty(_COHORT_SHARE, 1)
-    if study.is_promising(p_of(r, df), penalty):
+    late = first_day.days > (settled + first_day.days.max()) / 2
+    if study.is_promising(p_of(r, df), penalty) and firsts.may_matter(
+        repeat, late, ~late & (first_day.days >= settled)
+    ):
         grain: Grain = "week" if study.timeline.length < 120 else "month" if study.timeline.length < 500 else "quarter"
         confirm = partial(_cohorts, firsts, first_day, settled, grain, penalty)
         yield Lead("cohort", [repeat, first_day], 0.7, confirm, repeat, p=p_of(r, df) * penalty)
@@ -63,14 +68,20 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
         f", min(CASE WHEN visit = first_visit THEN g{place} END) AS g{place}" for place in range(len(compared))
     )
     deadline = f"first_visit + {interval('day', days)}"
-    source = f"""(SELECT entity, first_visit,
+
+    def entities(stop: str, among: str = "") -> str:
+        return f"""(SELECT entity, first_visit,
   max(CASE WHEN visit > first_visit AND visit <= {deadline} THEN 1 ELSE 0 END) AS came_back{firsts}
   FROM (SELECT {entity.sql} AS entity, {day} AS visit, min({day}) OVER (PARTITION BY {entity.sql}) AS first_visit{picks}
-    FROM {study.frame.source} WHERE {entity.sql} IS NOT NULL) AS visits
-  WHERE {deadline} < (SELECT stop FROM {timeline.span.id}) GROUP BY 1, 2) AS entities"""
-    explored = source.replace(f"(SELECT stop FROM {timeline.span.id})", f"DATE '{timeline.span.value[0]['stop']}'")
+    FROM {study.frame.source(entity, *compared)} WHERE {entity.sql} IS NOT NULL{among}) AS visits
+  WHERE {deadline} < {stop} GROUP BY 1, 2) AS entities"""
+
+    every = _one_in(study, entity)
+    explored = entities(
+        f"DATE '{timeline.span.value[0]['stop']}'", f" AND hash({entity.sql}) % {every} = 0" * (every > 1)
+    )
     columns = "".join(f", g{place}" for place in range(len(compared)))
-    query = f"SELECT epoch(first_visit) / 86400, count(*) OVER (), came_back{columns} FROM {explored}"
+    query = f"SELECT epoch(first_visit) / 86400, {every} * count(*) OVER (), came_back{columns} FROM {explored}"
     query += f" ORDER BY md5(CAST(entity AS VARCHAR)) LIMIT {_SAMPLE}"
     rows = study.notes.ledger.dataset.query(query, _SAMPLE).rows
     if len(rows) < _MIN_ENTITIES:
@@ -90,35 +101,39 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
         unit="%",
     )
     at_first = [_at_first(study, group, f"g{place}", cells[place]) for place, group in enumerate(compared)]
-    frame = replace(study.frame, source=source, rows=counts[0], sampled=len(rows))
+    source = entities(f"(SELECT stop FROM {timeline.span.id})")
+    frame = replace(study.frame, own_rows=source, rows=counts[0], sampled=len(rows))
     share = study.share * _GROUPS_SHARE / groups.SHARE
     first_day = replace(timeline.date, sql="first_visit", days=np.array(first_days, dtype=float))
     return Study(frame, Columns(), Focus([repeat], repeat, None, at_first), None, notes, share), first_day
 
 
+def _one_in(study: Study, entity: Group) -> int:
+    """Of a large table, only one entity in so many is followed to look for leads."""
+    if not study.frame.is_large:
+        return 1
+    return max(min(study.frame.distinct(entity.headers) // _LEAST_FOLLOWED, study.frame.rows // _FOLLOWED_ROWS), 1)
+
+
 def _at_first(study: Study, group: Group, sql: str, cells: tuple[object, ...]) -> Group:
     places: dict[object, int] = {name: place for place, name in enumerate(group.names)}
     label = study.notes.say("label.at_first", column=group.label)
-    return replace(group, sql=sql, label=label, spelling="", codes=np.array([places.get(value, -1) for value in cells]))
+    codes = np.array([places.get(value, -1) for value in cells])
+    return replace(group, sql=sql, label=label, spelling="", codes=codes, joins=())
 
 
 def _cohorts(firsts: Study, first_day: Date, settled: float, grain: Grain, penalty: float) -> Finding:
     notes, repeat = firsts.notes, firsts.focus.metrics[0]
-    source = f"{firsts.frame.source} WHERE {first_day.sql} >= {moment(settled)}"
+    source = f"{firsts.frame.own_rows} WHERE {first_day.sql} >= {moment(settled)}"
     stem = notes.new_id("cohorts")
-    test = firsts.test(
-        stem,
-        significance.correlation(
-            f"SELECT epoch({first_day.sql}) / 86400 AS x, {repeat.sql} AS y, 1 AS s FROM {source}"
-        ),
-        repeat.label,
-    )
-    p = firsts.p_value(stem, significance.p_slope(test.id), penalty)
     cohort = truncated(first_day.sql, grain)
     formula = f"SELECT {cohort} AS cohort, count(*) AS n, {repeat.level} AS value FROM {source} GROUP BY 1 ORDER BY 1"
     labels = {"cohort": notes.say(f"grain.{grain}"), "value": repeat.label}
     about = notes.say("about.cohorts", measure=repeat.label)
     fact = notes.record(stem, about, formula, {"cohort": "" if grain == "week" else grain, "value": "%"}, labels)
+    rates = f"SELECT epoch(cohort) / 86400 AS x, n, value AS rate FROM {stem}"
+    test = firsts.test(stem, significance.trend_in_rates(rates), "cohorts", measure=repeat.label)
+    p = firsts.p_value(test, significance.p_slope(test.id), penalty)
     sides = f"SELECT n, value, row_number() OVER (ORDER BY cohort) > count(*) OVER () / 2 AS late FROM {stem}"
     early, late = (
         f"sum(CASE WHEN {side} THEN n * value END) / sum(CASE WHEN {side} THEN n END)" for side in ("NOT late", "late")

@@ -10,7 +10,7 @@ from factbound.data.sql import literal
 from factbound.survey import significance
 from factbound.survey.comparison import Comparison, compare
 from factbound.survey.cycles import CYCLES, Cycle, turns
-from factbound.survey.fields import BUSINESS_WEIGHT, Group, Metric
+from factbound.survey.fields import BUSINESS_WEIGHT, Group
 from factbound.survey.playbook.trends import time_fields
 from factbound.survey.screening import Floats, coded, levels
 from factbound.survey.series import Series, followed
@@ -38,16 +38,28 @@ class _Observed:
             return self.series.points.periods, self.series.points.y
         return self.series.timeline.date.days, self.series.metric.tamed[1]
 
-    def rows(self) -> str:
-        """Gives moment and score, and the top and bottom of the level."""
+    def periods(self) -> str:
+        """For each hour or day: its moment, the n, y and yy of its scores, and the top and bottom of the level."""
+        series, metric = self.series, self.series.metric
         if self.is_count:
-            return f"SELECT period AS moment, y AS score, top, bottom FROM ({self.series.sql}) AS counted"
-        metric = self.series.metric
-        top, bottom = (part.sql for part in metric.parts) if metric.parts else (metric.sql, "1")
-        columns = (
-            f"{self.series.timeline.date.sql} AS moment, {metric.tamed[0]} AS score, {top} AS top, {bottom} AS bottom"
+            return f"SELECT period AS moment, 1 AS n, y, 0 AS yy, top, bottom FROM ({series.sql}) AS counted"
+        date, score = series.timeline.date.sql, metric.tamed[0]
+        return f"""SELECT {truncated(date, "hour" if series.grain == "hour" else "day")} AS moment, count({score}) AS n,
+  avg({score}) AS y, var_pop({score}) AS yy, {metric.top} AS top, {metric.bottom} AS bottom
+  FROM {series.study.frame.own_rows} WHERE {date} IS NOT NULL GROUP BY 1"""
+
+    def cells(self, comparison: Comparison) -> str:
+        """For `significance.contrast`, with the trend taken out."""
+        keys = f"{self.cycle.sql('moment')} AS name, {comparison.stratum.sql if comparison.stratum else 1} AS s"
+        timed = f"""SELECT moment, n, y, yy, epoch(moment) - sum(n * epoch(moment)) OVER () / sum(n) OVER () AS t
+  FROM ({self.periods()}) AS periods WHERE n > 0"""
+        flat = "y - t * coalesce(sum(n * t * y) OVER () / nullif(sum(n * t * t) OVER (), 0), 0)"
+        unit = f", {comparison.unit.sql} AS unit" if comparison.unit else ""
+        cells = f"SELECT {keys}, n, {flat} AS y, yy{unit}\n  FROM ({timed}) AS timed"
+        once = (
+            f"SELECT name, s, 1 AS n, sum(n * y) / sum(n) AS y, 0 AS yy FROM ({cells}) AS flat GROUP BY name, s, unit"
         )
-        return f"SELECT {columns} FROM {self.series.study.frame.source} WHERE {metric.sql} IS NOT NULL"
+        return once if unit else cells
 
 
 def leads(study: Study) -> Iterator[Lead]:
@@ -114,21 +126,19 @@ def _confirm(observed: _Observed, comparison: Comparison, penalty: float, recurs
     series, cycle = observed.series, observed.cycle
     study, metric, notes = series.study, series.metric, series.study.notes
     stem, part = notes.new_id(metric.key, "by", cycle.name), notes.say(f"cycle.{cycle.name}")
-    flat = "score - regr_slope(score, epoch(moment)) OVER () * (epoch(moment) - min(epoch(moment)) OVER ())"
-    rows = f"({observed.rows()}) AS moments WHERE moment IS NOT NULL"
     test = study.test(
-        stem, significance.contrast(comparison.observations(cycle.sql("moment"), flat, rows)), metric.label, part
+        stem, significance.contrast(observed.cells(comparison)), "difference", measure=metric.label, column=part
     )
-    p = study.p_value(stem, significance.p_contrast(test.id, len(cycle.names("en")), rates=False), penalty)
+    p = study.p_value(test, significance.p_contrast(test.id, len(cycle.names("en")), rates=False), penalty)
     names = " ".join(f"WHEN {place} THEN {literal(name)}" for place, name in enumerate(cycle.names(notes.lang)))
     label = series.label if observed.is_count else study.level_label(metric)
     formula = f"""WITH parts AS (SELECT {cycle.sql("moment")} AS place, sum(top) / nullif(sum(bottom), 0) AS value
-  FROM {rows} GROUP BY 1)
+  FROM ({observed.periods()}) AS periods WHERE bottom <> 0 GROUP BY 1)
 SELECT CASE place {names} END AS name, value FROM parts ORDER BY place"""
     about = notes.say("about.by", measure=label, column=part)
     fact = notes.record(stem, about, formula, {"value": metric.unit}, {"name": part, "value": label})
     high, low = f"{stem}[max value, first]", f"{stem}[min value, first]"
-    holds = f"{p.id} < {significance.ALPHA} and {_matters(metric, high, low)}"
+    holds = f"{p.id} < {significance.ALPHA} and {metric.differs(f'{high}.value', f'{low}.value')}"
     words = study.words(measure=label, column=part) | study.counted(metric) | {"high": high, "low": low}
     words |= {
         f"at_{end}": notes.say(f"cycle.at_{cycle.name}", name=f"{{{words[end]}.name}}") for end in ("high", "low")
@@ -136,7 +146,3 @@ SELECT CASE place {names} END AS name, value FROM parts ORDER BY place"""
     remarks = [] if recurs else [notes.say("remark.one_year")]
     chart, is_actionable = f"column {stem}: name, value; mark max value", metric.weight >= BUSINESS_WEIGHT
     return Finding("season", words, [fact], chart, holds, p, direction=1, remarks=remarks, is_actionable=is_actionable)
-
-
-def _matters(metric: Metric, high: str, low: str) -> str:
-    return metric.differs(f"{high}.value", f"{low}.value")

@@ -37,7 +37,7 @@ def _course(series: Series) -> Finding:
     label, period = study.total_label(metric) if adds_up else study.level_label(metric), notes.say(f"grain.{grain}")
     stem = notes.new_id("by", grain)
     sums = f"""SELECT {truncated(timeline.date.sql, grain)} AS period, count(*) AS n,
-  {metric.top if adds_up else metric.level} AS value FROM {study.frame.source} GROUP BY 1"""
+  {metric.top if adds_up else metric.level} AS value FROM {study.frame.own_rows} GROUP BY 1"""
     whole = timeline.whole("period", grain)
     formula = f"SELECT period, n, value FROM ({sums}) AS sums WHERE value IS NOT NULL AND {whole} ORDER BY 1"
     units = {"period": grain if grain in MONTHS else "", "value": metric.unit}
@@ -52,11 +52,11 @@ def _course(series: Series) -> Finding:
 
 
 def _distribution(study: Study, metric: Metric) -> Finding:
-    notes, value, source = study.notes, metric.sql, study.frame.source
+    notes, value, source = study.notes, metric.sql, study.frame.own_rows
     stem = notes.new_id(metric.key, "spread")
-    quantiles = ", ".join(
-        f"quantile_cont({value}, {part}) AS {name}" for name, part in (("low", 0.25), ("median", 0.5), ("high", 0.75))
-    )
+    # Each quantile holds and orders every value.
+    parts = {"median": 0.5} if study.frame.is_large else {"low": 0.25, "median": 0.5, "high": 0.75}
+    quantiles = ", ".join(f"quantile_cont({value}, {part}) AS {name}" for name, part in parts.items())
     formula = (
         f"SELECT {quantiles}, avg({value}) AS mean, min({value}) AS minimum, max({value}) AS maximum FROM {source}"
     )
@@ -73,9 +73,9 @@ def _distribution(study: Study, metric: Metric) -> Finding:
     )
     label = study.level_label(metric) if metric.kind == "amount" and study.has_named_rows else metric.label
     words = study.words(measure=label) | {"f": stem}
-    return Finding(
-        "distribution", words, [fact, bands], f"histogram {bands.id}: band, n", f"{stem}.maximum > {stem}.minimum"
-    )
+    remarks = [notes.say("remark.quartiles", f=stem)] * ("low" in parts)
+    chart, holds = f"histogram {bands.id}: band, n", f"{stem}.maximum > {stem}.minimum"
+    return Finding("distribution", words, [fact, bands], chart, holds, remarks=remarks)
 
 
 def _round_step(width: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from factbound.survey import hints
 from factbound.survey.fields import Group, Metric
 from factbound.survey.naming import plural
-from factbound.survey.screening import Floats, levels
+from factbound.survey.screening import Floats, coincidence, levels
 from factbound.survey.significance import ALPHA
 from factbound.survey.study import Finding, Lead, Study, name_unit
 
@@ -19,6 +19,7 @@ _LEAD = 2
 _CONCENTRATED = 0.4
 _MIN_ENTITIES = 20
 _MAX_KEYS = 3
+_ROWS_TO_RANK = 4
 
 
 def leads(study: Study) -> Iterator[Lead]:
@@ -53,11 +54,23 @@ def leads(study: Study) -> Iterator[Lead]:
                 group=group,
             )
     for key in keys:
+        if importance := _importance(study, amount, key):
+            confirm = partial(_entities, study, amount, key, penalty)
+            yield Lead("concentration", [key, amount], importance, confirm, group=key)
+
+
+def _importance(study: Study, amount: Metric, key: Group) -> float:
+    """A ranking of entities is news if a few carry the total, and otherwise a description of customers and the like."""
+    frame = study.frame
+    if frame.sampled < min(frame.rows, _ROWS_TO_RANK * levels(key.codes)):
+        # The sample has too few rows of each to rank them, and still shows whether some recur more than others.
+        unevenness = frame.distinct(key.headers) * coincidence(np.bincount(key.codes[key.codes >= 0]).tolist())
+        is_concentrated, is_worth_a_sort = unevenness > 2, unevenness > 1.3 or not frame.is_large
+    else:
         totals = np.sort(_totals(amount, key))[::-1]
         is_concentrated = totals[: -(-len(totals) // 10)].sum() > 0.9 * _CONCENTRATED * totals.sum()
-        if is_concentrated or "entity" in key.hints:
-            confirm = partial(_entities, study, amount, key, penalty)
-            yield Lead("concentration", [key, amount], 0.7 if is_concentrated else 0.25, confirm, group=key)
+        is_worth_a_sort = True
+    return 0.7 if is_concentrated else 0.25 if "entity" in key.hints and is_worth_a_sort else 0
 
 
 def _totals(metric: Metric, group: Group) -> Floats:
@@ -80,7 +93,7 @@ def _dominates(metric: Metric, group: Group) -> bool:
 def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None) -> Finding:
     notes, label = study.notes, study.total_label(metric)
     stem = notes.new_id("share", "by", group.key)
-    rows = f"FROM {study.frame.source} WHERE {group.sql} IS NOT NULL AND {metric.sql} IS NOT NULL GROUP BY 1"
+    rows = f"FROM {study.rows_with(group)} AND {metric.sql} IS NOT NULL GROUP BY 1"
     share = f"{metric.top} / nullif(sum({metric.top}) OVER (), 0)"
     formula = (
         f"SELECT {group.sql} AS name, count(*) AS n, {metric.top} AS total, {share} AS share {rows} ORDER BY 3 DESC"
@@ -98,13 +111,9 @@ def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None
         largest = (
             f"SELECT {group.sql} AS name, {metric.top} AS total, {squares} AS squares {rows} ORDER BY 2 DESC LIMIT 2"
         )
-        test = study.test(
-            stem,
-            f"SELECT (max(total) - min(total)) / sqrt(sum(squares)) AS z FROM ({largest}) AS largest",
-            label,
-            group.label,
-        )
-        finding.wording, finding.p = "dominant", study.p_value(stem, f"p_z({test.id})", penalty)
+        formula = f"SELECT (max(total) - min(total)) / sqrt(sum(squares)) AS z FROM ({largest}) AS largest"
+        test = study.test(stem, formula, "lead", measure=label, column=group.label)
+        finding.wording, finding.p = "dominant", study.p_value(test, f"p_z({test.id})", penalty)
         finding.holds = f"{finding.p.id} < {ALPHA} and {ahead} and {stem}[first].share > {_DOMINANT}"
     return finding
 
@@ -112,14 +121,18 @@ def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None
 def _entities(study: Study, metric: Metric, key: Group, penalty: float) -> Finding:
     notes, label = study.notes, study.total_label(metric)
     stem = notes.new_id("top", key.key)
-    each = f"""SELECT {key.sql} AS name, count(*) AS n, {metric.top} AS total FROM {study.frame.source}
-  WHERE {key.sql} IS NOT NULL AND {metric.sql} IS NOT NULL GROUP BY 1"""
-    formula = f"""WITH entities AS ({each}),
-ranked AS (SELECT total, floor(10 * (row_number() OVER (ORDER BY total DESC) - 1) / count(*) OVER ()) + 1 AS tenth
-  FROM entities)
-SELECT CAST(tenth AS INTEGER) AS tenth, count(*) AS members, sum(total) / sum(sum(total)) OVER () AS share
-FROM ranked GROUP BY 1 ORDER BY 1"""
     about = notes.say("about.tenths", measure=label, column=key.label)
+    sums = notes.working(
+        f"{stem}_sums",
+        notes.say("about.tenth_sums", measure=label, column=key.label),
+        f"""WITH entities AS (SELECT count(*) AS n, {metric.top} AS total
+  FROM {study.rows_with(key)} AND {metric.sql} IS NOT NULL GROUP BY {key.sql}),
+ranked AS (SELECT n, total, floor(10 * (row_number() OVER (ORDER BY total DESC, n) - 1) / count(*) OVER ()) + 1 AS tenth
+  FROM entities)
+SELECT CAST(tenth AS INTEGER) AS tenth, count(*) AS members, sum(total) AS total, sum(n) AS n, sum(n * n) AS squares,
+  sum(CASE WHEN n > 1 THEN 1 ELSE 0 END) AS recurring FROM ranked GROUP BY 1 ORDER BY 1""",
+    )
+    formula = f"SELECT tenth, members, total / sum(total) OVER () AS share FROM {sums.id} ORDER BY 1"
     fact = notes.record(
         stem,
         about,
@@ -128,17 +141,16 @@ FROM ranked GROUP BY 1 ORDER BY 1"""
         {"tenth": notes.say("label.tenth"), "share": notes.say("label.share_of", rows=label)},
     )
     # Some entities have large totals by chance alone. The test asks whether their rows are spread more unevenly.
-    spread = (
-        "var_pop(n) * count(*) / avg(n) AS chi2, count(*) AS k, avg(CASE WHEN n > 1 THEN 1 ELSE 0 END) AS repeaters"
-    )
+    spread = """sum(squares) / sum(n) * sum(members) - sum(n) AS chi2, sum(members) AS k,
+  sum(recurring) / sum(members) AS repeaters"""
     test = notes.record(
         f"{stem}_test",
-        notes.say("about.entities", column=key.label),
-        f"SELECT {spread} FROM ({each}) AS entities",
+        notes.say("test.entities", column=key.label),
+        f"SELECT {spread} FROM {sums.id}",
         {"repeaters": "%"},
         importance="low",
     )
-    p = study.p_value(stem, f"p_chi2({test.id}.chi2, {test.id}.k - 1)", penalty)
+    p = study.p_value(test, f"p_chi2({test.id}.chi2, {test.id}.k - 1)", penalty)
     whole = study.nouns[1] if metric.kind == "count" else label
     words = study.words(measure=label, whole=whole, column=key.label, members=plural(key.label, notes.lang))
     words["counter"] = notes.say("label.people" if hints.value_is("person", key.label) else "label.items")
