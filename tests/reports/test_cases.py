@@ -1,5 +1,9 @@
-"""Model-written drafts, one a line in cases/, with line breaks written as escapes. `missed` still get through."""
+"""Model-written drafts, one a line in cases/, with line breaks and unseen characters written as escapes.
 
+`missed` are wrong and still get through. `refused` are harmless and still turned back.
+"""
+
+import re
 from pathlib import Path
 
 import pytest
@@ -9,22 +13,20 @@ from factbound.reports.compile import Rejected
 REQUEST = "List the top 5 products of 2025"
 
 
-def cases(name, *marks):
-    return [
-        pytest.param(line.replace(r"\n", "\n").replace(r"\r", "\r"), lang, id=f"{lang}-{number}", marks=marks)
-        for lang in ("en", "ko")
-        for number, line in enumerate(
-            (Path(__file__).parent / "cases" / f"{name}.{lang}.txt").read_text("utf-8").splitlines(), 1
-        )
-    ]
+def unescaped(line):
+    return re.sub(r"\\(?:[nr]|u[0-9a-f]{4})", lambda match: match[0].encode().decode("unicode_escape"), line)
 
 
-@pytest.mark.parametrize(("draft", "lang"), cases("wrong") + cases("missed", pytest.mark.xfail(strict=True)))
-def test_wrong_draft_is_turned_back(build, draft, lang):
-    with pytest.raises(Rejected):
-        build(draft, lang=lang, request=REQUEST)
+@pytest.mark.parametrize("file", sorted((Path(__file__).parent / "cases").iterdir()), ids=lambda file: file.stem)
+def test_each_draft_has_the_outcome_that_its_file_names(build, file):
+    kind, lang = file.stem.split(".")
 
+    def passes(line):
+        try:
+            build(unescaped(line), lang=lang, request=REQUEST)
+        except Rejected:
+            return False
+        return True
 
-@pytest.mark.parametrize(("draft", "lang"), cases("harmless"))
-def test_harmless_draft_passes(build, draft, lang):
-    assert build(draft, lang=lang, request=REQUEST)
+    should_pass = kind in ("harmless", "missed")
+    assert [line for line in file.read_text("utf-8").splitlines() if passes(line) != should_pass] == []

@@ -8,8 +8,9 @@ from typing import Any
 _FOLDER = Path(__file__).parent
 
 
-def languages() -> list[str]:
-    return sorted({file.parent.name for file in _FOLDER.glob("*/*.toml")})
+@cache
+def languages() -> tuple[str, ...]:
+    return tuple(sorted(file.parent.name for file in _FOLDER.glob("*/report.toml")))
 
 
 @cache

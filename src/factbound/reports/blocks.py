@@ -48,9 +48,9 @@ class Blocks:
 
     def add(self, line: DraftLine) -> None:
         if line.kind == "title" and not self.title:
-            self.title = self._finding(line.source, line.kind).line
+            self.title = _finding(self._prose.render(line.source, line.kind)).line
         elif line.kind in ("title", "heading", "subheading"):
-            heading = self._finding(line.source, line.kind)
+            heading = _finding(self._prose.render(line.source, line.kind))
             self._heading_cells = heading.cells
             self.blocks.append(Heading(2 if line.kind == "subheading" else 1, heading.line))
         elif line.kind in _PARAGRAPHS:
@@ -66,12 +66,6 @@ class Blocks:
         else:
             raise FormulaError(f"Unknown directive {line.kind}. Choose from: @{', @'.join(DIRECTIVES)}.")
         self._previous = line.kind
-
-    def _finding(self, source: str, kind: str, style: str = "") -> Rendered:
-        rendered = self._prose.render(source, kind, style)
-        if scenario := next((cells.fact.id for cells in rendered.cells if cells.fact.assumptions), None):
-            raise FormulaError(f"{scenario} rests on an assumption, so it cannot stand in a heading or a key figure.")
-        return rendered
 
     def _scenario_note(self, facts: Iterable[Fact]) -> str:
         lang, known = self._prose.lang, self._ledger.facts
@@ -117,11 +111,13 @@ class Blocks:
         parts = split_outside(source, "|")
         if len(parts) not in (2, 3):
             raise FormulaError("Write a key figure as @kpi Label | {fact} | optional note.")
-        label = self._finding(parts[0], "label").line
-        value = self._finding(parts[1], "@kpi", "tile")
+        label = _finding(self._prose.render(parts[0], "label"))
+        value = _finding(self._prose.render(parts[1], "@kpi", "tile"))
         if not value.cells:
             raise FormulaError("A key figure's value must cite a fact.")
-        figure = KeyFigure(label, value.line, self._finding("".join(parts[2:]), "@kpi").line)
+        self._prose.check_label(label, next(piece.unit for piece in value.pieces if piece.kind == "figure"))
+        note = _finding(self._prose.render("".join(parts[2:]), "@kpi"))
+        figure = KeyFigure(label.line, value.line, note.line)
         last = self.blocks[-1] if self.blocks else None
         if isinstance(last, KeyFigures):
             self.blocks[-1] = KeyFigures((*last.figures, figure))
@@ -163,6 +159,12 @@ class Blocks:
         self.blocks.append(Picture(caption.line, (self._ledger.folder / fact.picture).read_bytes(), number))
         if note := self._scenario_note([fact, *(cells.fact for cells in caption.cells)]):
             self.blocks.append(Paragraph((Span(note),), "scenario"))
+
+
+def _finding(rendered: Rendered) -> Rendered:
+    if scenario := next((cells.fact.id for cells in rendered.cells if cells.fact.assumptions), None):
+        raise FormulaError(f"{scenario} rests on an assumption, so it cannot stand in a heading or a key figure.")
+    return rendered
 
 
 def _shown(fact: Fact, lang: str) -> str:

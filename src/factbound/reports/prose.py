@@ -1,12 +1,13 @@
 """Turns the words of a draft into audited spans. No text of a draft reaches a document by another way."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from factbound.ledger import Ledger
 from factbound.ledger.cells import Cells
 from factbound.reports.audit import Labels, Setting, audit
-from factbound.reports.audit.quantities import repeated_unit
+from factbound.reports.audit.units import repeated_unit, wrong_label_units
 from factbound.reports.brief import Brief
 from factbound.reports.citations import Citations, Figure
 from factbound.reports.document import Line, Span
@@ -42,6 +43,7 @@ class Prose:
         resolver = Resolver(self._facts, self.lang, self.reveal, style)
         pieces = _tidied(list(resolver.resolve(parse_inline(source.strip()))))
         self.faults += audit(pieces, Setting(self._labels, kind, self._brief))
+        self.check_cells(piece.text for piece in pieces if piece.kind == "figure" and not piece.is_number)
         spans: list[Span] = []
         emphasis = {"**": False, "*": False}
         for piece in pieces:
@@ -60,6 +62,13 @@ class Prose:
             elif piece.text:
                 spans.append(span)
         return Rendered(tuple(spans), pieces)
+
+    def check_label(self, label: Rendered, unit: str) -> None:
+        """The name of a key figure or a column, against the unit of its values."""
+        self.faults += wrong_label_units("".join(piece.text for piece in label.pieces if piece.kind == "typed"), unit)
+
+    def check_cells(self, shown: Iterable[str]) -> None:
+        self.faults += self._labels.typed_verdicts(shown)
 
 
 def _tidied(pieces: list[Piece]) -> list[Piece]:

@@ -2,17 +2,31 @@
 
 from collections.abc import Iterator
 
-from factbound.reports.audit.claims import hidden_falls, unguarded_claims, wrong_directions, wrong_winners
+from factbound.reports.audit import claims, directions, proofs, quantities, units
 from factbound.reports.audit.labels import Labels
-from factbound.reports.audit.proofs import empty_proofs, opposite_proofs, stray_proofs
-from factbound.reports.audit.quantities import altered_figures, links, misplaced_marks, typed_quantities, wrong_units
 from factbound.reports.audit.sentences import Setting, sentences
 from factbound.reports.pieces import Piece
 
 RULES = (
-    *(typed_quantities, altered_figures, wrong_units, misplaced_marks, links),
-    *(unguarded_claims, wrong_directions, hidden_falls, wrong_winners),
-    *(empty_proofs, opposite_proofs, stray_proofs),
+    quantities.typed_quantities,
+    quantities.misplaced_marks,
+    quantities.links,
+    units.altered_figures,
+    units.wrong_units,
+    units.wrong_measures,
+    claims.unguarded_claims,
+    claims.claims_in_names,
+    claims.unranked_winners,
+    claims.typed_winners,
+    claims.winners_of_another_column,
+    directions.swapped_wordings,
+    directions.hidden_falls,
+    directions.opposite_figures,
+    directions.opposite_proofs,
+    directions.swapped_sides,
+    directions.swapped_ends,
+    proofs.empty_proofs,
+    proofs.stray_proofs,
 )
 
 __all__ = ["Labels", "Setting", "audit"]

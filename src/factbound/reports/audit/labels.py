@@ -1,32 +1,27 @@
 """Text that comes from the data or from the request, which a draft may repeat whatever it looks like."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from factbound.data import Profile
 from factbound.ledger import Fact
 from factbound.ledger.facts import SURVEY
+from factbound.reports.audit.characters import normalise
+from factbound.reports.audit.words import NUMBER, matches, mentions
 
 _QUOTED = re.compile(r'["“‘「]([^"“‘「”’」]+)["”’」]')
 _CONSTANT = re.compile(r"'([^']*)'\s+AS\b", re.IGNORECASE)
 _STARTS = re.compile(r"(?<![A-Za-z\d])(?<!\d[.,])\S")
 _GOES_ON = re.compile(r"[A-Za-z\d]|[.,]\d")
-_FILLERS = "\u115f\u1160\u2800"
+_LETTER = re.compile(r"[^\W\d_]")
+_CASELESS = re.compile(r"[\d ]")
+_SUSPECT = (
+    *("numerals", "quantities", "alterations", "changes", "comparatives", "comparisons", "thresholds"),
+    *("greatest", "least", "extremes", "up", "down"),
+)
 _QUOTE_WORDS = 4
 _LONGEST = 200
-
-
-def normalise(text: str) -> str:
-    """One spelling for lookalike characters, and no invisible ones."""
-    if not text.isascii():
-        text = "".join(filter(_is_visible, unicodedata.normalize("NFKC", text)))
-    return re.sub(r"\s+", " ", text)
-
-
-def _is_visible(char: str) -> bool:
-    return char not in _FILLERS and unicodedata.category(char) not in ("Cf", "Mn")
 
 
 def _wordings(fact: Fact) -> Iterator[str]:
@@ -34,14 +29,15 @@ def _wordings(fact: Fact) -> Iterator[str]:
     for text in (*_CONSTANT.findall(fact.formula), *fact.labels.values()):
         numbers = re.findall(r"\d+", text)
         if not numbers or not all(number.strip("0") in fact.formula for number in numbers):
-            yield normalise(text).strip()
+            yield _tidy(text)
 
 
 class Labels:
     def __init__(self, profile: Profile, facts: Iterable[Fact], request: str) -> None:
         self._profile = profile
         self._facts = list(facts)
-        self._request = normalise(request).casefold().strip()
+        self._request = _tidy(request).casefold()
+        self._needs_excuse: dict[str, bool] = {}
 
     @cached_property
     def _names(self) -> set[str]:
@@ -49,13 +45,13 @@ class Labels:
         names = [name for table in tables for name in (table.name, table.source)]
         names += [text for table in tables for column in table.columns for text in (column.name, *column.values)]
         names += [name.replace("_", " ") for name in names if "_" in name]
-        return {normalise(name).strip() for name in names}
+        return set(map(_tidy, names))
 
     @cached_property
     def _all(self) -> set[str]:
         cells = {cell for fact in self._facts for row in fact.rows for cell in row if isinstance(cell, str)}
         given = {label for fact in self._facts for label in fact.labels.values()}
-        return self._names | {normalise(text).strip() for text in cells | given}
+        return self._names | set(map(_tidy, cells | given))
 
     @cached_property
     def _made_up(self) -> set[str]:
@@ -65,8 +61,7 @@ class Labels:
     def _maskable(self) -> set[str]:
         """A label with no letter could pass for any figure, and one of a single letter is part of other words."""
         sized = (label for label in self._all - self._made_up if 1 < len(label) <= _LONGEST)
-        # A one-word label such as "Higher" or "Double" keeps its case, so as not to excuse that word in running text.
-        return {_spelling(label) for label in sized if re.search(r"[^\W\d_]", label)}
+        return {_spelling(label) for label in sized if _LETTER.search(label)}
 
     @cached_property
     def _lengths(self) -> dict[str, set[int]]:
@@ -77,11 +72,17 @@ class Labels:
         return lengths
 
     def knows(self, text: str) -> bool:
-        return normalise(text).strip() in self._all or normalise(text).casefold().strip() == self._request
+        return _tidy(text) in self._all or _tidy(text).casefold() == self._request
 
     def is_made_up(self, text: str) -> bool:
         """Typed into a fact by its author, and so no safer than what is typed into the draft."""
-        return normalise(text).strip() in self._made_up
+        return bool(self._made_up) and _tidy(text) in self._made_up
+
+    def typed_verdicts(self, shown: Iterable[str]) -> Iterator[str]:
+        """Faults for cells that tell a result in their author's words, as in SELECT 'Sales doubled' AS note."""
+        for text in filter(self.is_made_up, shown):
+            if match := next(matches("verdicts", _tidy(text)), None):
+                yield f'"{match[0]}" was typed into the fact\'s formula, and proves nothing. Cite a computed value.'
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Where labels, and quotations from the request, stand in a normalised text."""
@@ -91,9 +92,23 @@ class Labels:
                 yield match.span(1)
         for start in (match.start() for match in _STARTS.finditer(text)):
             for end in (start + length for length in self._lengths.get(text[start : start + 2].lower(), ())):
-                if end <= len(text) and not _GOES_ON.match(text, end) and _spelling(text[start:end]) in self._maskable:
+                if end <= len(text) and not _GOES_ON.match(text, end) and self._is_excused(text[start:end]):
                     yield start, end
+
+    def _is_excused(self, text: str) -> bool:
+        """A plain word such as "orders" needs no excuse, and blanking it would hide the phrases that it is part of."""
+        if _spelling(text) not in self._maskable:
+            return False
+        if text not in self._needs_excuse:
+            is_word = text.isalpha() and text == text.lower()
+            self._needs_excuse[text] = not is_word or mentions(f"{NUMBER} {text}", *_SUSPECT)
+        return self._needs_excuse[text]
+
+
+def _tidy(text: str) -> str:
+    return normalise(text).strip()
 
 
 def _spelling(label: str) -> str:
-    return label.lower() if re.search(r"[\d ]", label) else label
+    """A one-word label such as "Higher" or "Double" keeps its case, so as not to excuse that word in running text."""
+    return label.lower() if _CASELESS.search(label) else label

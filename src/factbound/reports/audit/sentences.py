@@ -2,24 +2,20 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
-from factbound.catalogue import entries, languages
 from factbound.ledger.cells import Cells
-from factbound.reports.audit.labels import Labels, normalise
+from factbound.reports.audit.characters import normalise
+from factbound.reports.audit.labels import Labels
+from factbound.reports.audit.words import BLANK, CHOSEN, NAME, NUMBER, matches
 from factbound.reports.brief import Brief
+from factbound.reports.draft.inline import FULL_STOP
 from factbound.reports.pieces import Piece
 
-NUMBER, NAME, BLANK, CHOSEN = "\ue000", "\ue001", "\ue002", "\ue003"
-"""What stands in a sentence's text for a cited number, any other cited piece, a label, and a chosen number."""
-
-_SUSPECT = (
-    *("quantities", "alterations", "changes", "comparatives", "comparisons", "thresholds"),
-    *("greatest", "least", "extremes", "up", "down"),
-)
-_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?。]+[\"”’)]*(?:\s+|$)")
+_END = re.compile(rf"{FULL_STOP}[\"”’)]*(?:\s+|$)")
+_BARE_NUMBER = re.compile(r"\d[\d.,]*")
 
 
 @dataclass(frozen=True)
@@ -40,40 +36,42 @@ class Sentence:
     pieces: list[Piece]
     setting: Setting
 
-    @property
+    @cached_property
     def cited(self) -> list[Cells]:
         """What its figures show."""
         return [cells for piece in self.pieces if piece.kind == "figure" for cells in piece.cells]
 
-    @property
+    @cached_property
     def guards(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.kind == "guard"]
 
-    def types(self, name: object) -> bool:
-        """Whether the author typed this row's name."""
-        if not isinstance(name, str) or len(name) < 2 or name not in self.unmasked:
-            return False
-        return bool(re.search(rf"(?<!\w){re.escape(name)}(?![A-Za-z\d])", self.unmasked))
+    @cached_property
+    def whole_tests(self) -> list[str]:
+        """The conditions that cover all of it."""
+        return [test for guard in self.guards if guard.whole_sentence for test in guard.tests]
 
-    def find(self, words: str, *, unless: str = "") -> Iterator[re.Match[str]]:
+    def typed(self, name: object) -> re.Match[str] | None:
+        """Where the author typed this row's name."""
+        if not isinstance(name, str) or len(name) < 2 or name not in self.unmasked:
+            return None
+        return re.search(rf"(?<!\w){re.escape(name)}(?![A-Za-z\d])", self.unmasked)
+
+    def find(self, words: str, *, unless: str = "") -> list[re.Match[str]]:
         """Matches of one of the catalogues' word lists, outside matches of another."""
-        excused = [match.span() for match in pattern(unless).finditer(self.text)] if unless else []
-        for match in pattern(words).finditer(self.text):
-            if not any(start <= match.start() and match.end() <= end for start, end in excused):
-                yield match
+        return self.outside(matches(words, self.text), unless)
+
+    def outside(self, found: Iterable[re.Match[str]], *lists: str) -> list[re.Match[str]]:
+        if not (found := list(found)):
+            return []
+        excused = {at for words in lists for match in matches(words, self.text) for at in range(*match.span())}
+        return [match for match in found if not excused.issuperset(range(*match.span()))]
 
     def tests_over(self, match: re.Match[str]) -> list[str]:
         """The conditions that cover these words."""
-        whole = [test for piece in self.pieces if piece.whole_sentence for test in piece.tests]
-        return [*whole, *self.owners[match.start()].tests]
+        return [*self.whole_tests, *self.owners[match.start()].tests]
 
-
-@cache
-def pattern(words: str) -> re.Pattern[str]:
-    """A draft may mix languages, so every language's list applies."""
-    listed = [entry for lang in languages() for entry in entries(lang, "audit").get(words, [])]
-    joined = "|".join(f"(?:{entry})" for entry in listed)
-    return re.compile(joined.replace("<NUMBER>", NUMBER).replace("<CHOSEN>", CHOSEN), re.IGNORECASE)
+    def figure_in(self, match: re.Match[str]) -> Piece:
+        return self.owners[match.start() + match[0].index(NUMBER)]
 
 
 def sentences(pieces: list[Piece], setting: Setting) -> Iterator[Sentence]:
@@ -82,8 +80,7 @@ def sentences(pieces: list[Piece], setting: Setting) -> Iterator[Sentence]:
     unmasked = "".join(texts)
     chars = list(unmasked)
     for start, end in setting.labels.spans(unmasked):
-        if not _is_plain_word(unmasked[start:end]):
-            chars[start:end] = BLANK * (end - start)
+        chars[start:end] = BLANK * (end - start)
     text = "".join(chars)
     ends = sorted({*(match.end() for match in _END.finditer(text)), len(text)})
     members: list[list[Piece]] = [[] for _ in ends]
@@ -97,15 +94,13 @@ def sentences(pieces: list[Piece], setting: Setting) -> Iterator[Sentence]:
         yield Sentence(text[start:end], unmasked[start:end], owners[start:end], inside, setting)
 
 
-def _is_plain_word(label: str) -> bool:
-    """A label such as "orders" needs no excuse, and blanking it would hide the phrases that it is part of."""
-    is_word = bool(re.fullmatch("[a-z]+", label))
-    return is_word and not any(pattern(words).search(f"{NUMBER} {label}") for words in _SUSPECT)
-
-
 def _stand_in(piece: Piece, labels: Labels) -> str:
+    seen = normalise(piece.text)
     if piece.kind == "typed" or (piece.kind == "label" and labels.is_made_up(piece.text)):
-        return normalise(re.sub(f"[{NUMBER}-{CHOSEN}]", "", piece.text))
-    if piece.kind in ("emphasis", "guard"):
+        return seen
+    if piece.kind in ("emphasis", "guard") or not seen:
         return ""
-    return NUMBER if piece.is_number else CHOSEN if piece.kind == "chosen" else NAME
+    if piece.kind == "chosen":
+        return CHOSEN
+    # A year, or a label such as "3", can be made into another number just as a figure can.
+    return NUMBER if piece.is_number or (piece.kind != "author" and _BARE_NUMBER.fullmatch(seen)) else NAME

@@ -7,12 +7,15 @@ from factbound.errors import FormulaError
 
 MAX_DEPTH = 6
 MAX_LINE = 8_000
+FULL_STOP = r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<![.!?。])[.!?。]++"
 
 _SPECIAL = re.compile(r"[\\{}|*#`]")
 _TOKEN = re.compile(
     r"\\(?P<escaped>[^\w\s])|(?P<text>[^\\{}*#`]+|\\|(?<= )\*(?= ))|(?P<mark>\*\*|\*|#)|(?P<open>\{)|(?P<close>\})|`"
 )
 _UNDERSCORED = re.compile(r"(?<![^\s(])(__?)(?=[^\s_])((?:[^_]|(?<=\w)_(?=[^\W_]))+?)(?<=\S)\1(?!\w)")
+# What no document can hold, and the controls that would show the digits of a figure in reverse.
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ENCLOSED = r"""\\.|"[^"{}]*"|\[[^\]{}]*\]"""
 
 
@@ -92,6 +95,7 @@ def parse_inline(source: str, depth: int = 0) -> tuple[Node, ...]:
         raise FormulaError("Braces are nested too deeply. Write shorter sentences.")
     if len(source) > MAX_LINE:
         raise FormulaError(f"A paragraph may have {MAX_LINE:,} characters. Split it.")
+    source = _UNWRITABLE.sub("", source)
     source = _UNDERSCORED.sub(lambda match: "{0}{1}{0}".format("*" * len(match[1]), match[2]), source)
     nodes: list[Node] = []
     at = 0

@@ -39,13 +39,15 @@ def grid(exhibit: Exhibit, cells: Cells, prose: Prose) -> list[GridColumn]:
     columns = []
     for name, source in exhibit.columns or [(column, "") for column in fact.columns]:
         place = fact.column(name)
-        label = plain(prose.render(source or _default_label(fact, place), "label").line)
         picked = [fact.rows[row][place] for row in cells.rows]
         unit, sql_type = fact.unit(place), fact.types[place]
+        label = prose.render(source or _default_label(fact, place), "label")
+        prose.check_label(label, unit)
+        prose.check_cells(cell for cell in picked if isinstance(cell, str))
         digits = values.decimals(picked, unit) if unit != "p" else None
         style = "short" if exhibit.kind != "table" and not unit and _within_a_year(picked, sql_type) else ""
         texts = [prose.reveal(values.write(cell, sql_type, unit, prose.lang, style, digits)) for cell in picked]
-        columns.append(GridColumn(label, sql_type, unit, picked, texts))
+        columns.append(GridColumn(plain(label.line), sql_type, unit, picked, texts))
     return columns
 
 
