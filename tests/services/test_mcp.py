@@ -164,7 +164,7 @@ def test_command_stops_when_its_caller_leaves():
 
 
 def test_each_command_is_a_function_of_the_package():
-    from factbound.cli import app, services
+    from factbound.cli.commands import app, services
 
     for registered in (*app.registered_commands, *services.app.registered_commands):
         name = registered.name or registered.callback.__name__

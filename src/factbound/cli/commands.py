@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 import factbound
-from factbound.cli import output
+from factbound.cli import output, services, streams
 from factbound.cli.flags import (
     MODELLING,
     READING,
@@ -24,19 +24,26 @@ from factbound.cli.flags import (
 )
 
 app = Typer(
-    help="Data and a request in, a checked report out.",
+    help="Data and a request in, a checked report out.\n\n"
+    "DATA is one or more files or folders, or a database URL. RUN is a run's folder.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
+app.add_typer(services.app)
 
 
 @app.command()
 @taking(MODELLING, READING)
 def report(
     data: Data,
-    request: Annotated[str, Option("--request", "-q", help="What you want to know.", show_default=False)] = "",
-    out: Annotated[Path | None, Option(help="A new folder for the run. The default is under runs/.")] = None,
+    request: Annotated[
+        str, Option("--request", "-q", metavar="TEXT", help="What you want to know.", show_default=False)
+    ] = "",
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="A new folder for the run. The default is under runs/.")
+    ] = None,
     lang: Annotated[str | None, Option(metavar="en|ko", help="The default is the request's language.")] = None,
     formats: Formats = None,
     template: Template = None,
@@ -63,7 +70,7 @@ def resume(
     yes: Yes = False,
     **options: Any,
 ) -> None:
-    """Go on with a stopped run, repeating no finished model call."""
+    """Go on with a stopped run. No finished model call is repeated."""
     from factbound.cli.progress import progress
 
     with progress() as display:
@@ -74,10 +81,10 @@ def resume(
 @app.command()
 def verify(
     run: RunFolder,
-    more: Annotated[list[str] | None, Argument(hidden=True)] = None,
-    data: Annotated[list[str] | None, Option(help="Check against these files instead of the run's tables.")] = None,
+    more: Annotated[list[str] | None, Argument(metavar="DATA", hidden=True)] = None,
+    data: Annotated[list[str] | None, Option(metavar="DATA", help="Check against these, not the run's tables.")] = None,
 ) -> None:
-    """Run every formula again, and check the report's figures against the results."""
+    """Run every formula again, and check the report's figures."""
     if more and not data:
         raise factbound.InputError("verify takes one run. Name data files with --data.")
     verification = factbound.verify(run, [*(data or ()), *(more or ())])
@@ -87,8 +94,8 @@ def verify(
 
 @app.command()
 def render(run: RunFolder, formats: Formats = None, template: Template = None) -> None:
-    """Audit report.md, which you may have edited, and write the documents again."""
-    output.show(*map(str, factbound.render(run, listed(formats), template=template)))
+    """Audit report.md and write the documents again."""
+    streams.show(*map(str, factbound.render(run, listed(formats), template=template)))
 
 
 @app.command()
@@ -96,11 +103,11 @@ def render(run: RunFolder, formats: Formats = None, template: Template = None) -
 def refresh(
     run: RunFolder,
     data: Data,
-    out: Annotated[Path, Option(help="A new folder for the refreshed run.", show_default=False)],
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder for the refreshed run.")],
     definitions: Definitions = None,
     **options: Any,
 ) -> None:
-    """Rebuild a report on new data, with no model, and say what changed."""
+    """Rebuild a report on new data, and say what changed. It needs no model."""
     output.run_result(
         factbound.refresh(run, data, out=out, definitions=definitions, on_event=output.notices, **options)
     )
@@ -110,7 +117,7 @@ def refresh(
 @taking(MODELLING)
 def revise(
     run: RunFolder,
-    instruction: Annotated[str, Option("--request", "-q", help="What to change.", show_default=False)],
+    instruction: Annotated[str, Option("--request", "-q", metavar="TEXT", help="What to change.")],
     **options: Any,
 ) -> None:
     """Have a finished report changed. The earlier version is kept."""
@@ -125,22 +132,19 @@ def revise(
 @taking(MODELLING, READING)
 def ask(
     data: Data,
-    question: Annotated[str, Option("--question", "-q", help="What you want to know.", show_default=False)],
+    question: Annotated[str, Option("--question", "-q", metavar="TEXT", help="What you want to know.")],
     as_json: Json = False,
     definitions: Definitions = None,
     **options: Any,
 ) -> None:
     """Answer a question briefly, with the formulas. At a terminal, follow-up questions can be typed."""
     with factbound.conversation(data, definitions=definitions, on_event=output.notices, **options) as answer_to:
-        while True:
-            answer = answer_to(question)
-            output.show_json(asdict(answer)) if as_json else output.answer(answer)
-            if (
-                as_json
-                or not sys.stdout.isatty()
-                or not (question := output.prompt("Follow-up (Enter to end): ") or "")
-            ):
-                return
+        if as_json:
+            output.show_json(asdict(answer_to(question)))
+            return
+        output.answer(answer_to(question))
+        while sys.stdout.isatty() and (follow_up := streams.prompt("Follow-up (Enter to end): ")):
+            output.answer(answer_to(follow_up))
 
 
 @app.command()
@@ -155,7 +159,7 @@ def profile(data: Data, as_json: Json = False, **options: Any) -> None:
 @taking(READING)
 def sql(
     data: Data,
-    query: Annotated[str, Option("--query", "-q", help="One SELECT, in DuckDB's dialect.", show_default=False)],
+    query: Annotated[str, Option("--query", "-q", metavar="SQL", help="One SELECT, in DuckDB's dialect.")],
     as_json: Json = False,
     **options: Any,
 ) -> None:
@@ -166,18 +170,18 @@ def sql(
 @app.command("exec")
 @taking(READING)
 def exec_script(
-    data: Data, script: Annotated[Path, Option(help="A Python file.", show_default=False)], **options: Any
+    data: Data, script: Annotated[Path, Option(metavar="FILE", help="A Python file.")], **options: Any
 ) -> None:
     """Run one script, confined exactly as the Coder's are."""
     result = factbound.exec(data, script, **options)
-    sys.stdout.write(result.output)
+    streams.write(result.output)
     if result.error:
         raise factbound.FactboundError(f"The script failed: {result.error}")
 
 
 @app.command()
 def sent(run: RunFolder) -> None:
-    """Print exactly what a run sent to models, one request to a line of JSON."""
+    """Print exactly what a run sent to models. Each request is a line of JSON."""
     for request in factbound.sent(run):
         output.show_json(request, indent=None)
 
@@ -187,4 +191,4 @@ def skills(
     folders: Annotated[list[str] | None, Option("--skills", metavar="DIR", help="A folder of further skills.")] = None,
 ) -> None:
     """List the skills that agents can load."""
-    output.show(*(f"{skill.name}: {skill.description}" for skill in factbound.skills(folders or ())))
+    streams.show(*(f"{skill.name}: {skill.description}" for skill in factbound.skills(folders or ())))

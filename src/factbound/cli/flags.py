@@ -10,11 +10,14 @@ from typer import Argument, Option
 
 from factbound.errors import InputError
 
-Data = Annotated[list[str], Argument(help="Files or folders.", show_default=False)]
-RunFolder = Annotated[Path, Argument(help="A run's folder.", show_default=False)]
+# The help says in words what these two are. Typer would list each with its Python type.
+Data = Annotated[list[str], Argument(metavar="DATA", hidden=True)]
+RunFolder = Annotated[Path, Argument(metavar="RUN", hidden=True)]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Approve the plan without asking.")]
-Formats = Annotated[str | None, Option("--format", help="Any of docx,html,pdf,pptx,xlsx. The default is docx,html.")]
+Formats = Annotated[
+    str | None, Option("--format", metavar="LIST", help="Any of docx,html,pdf,pptx,xlsx. The default is docx,html.")
+]
 Template = Annotated[
     Path | None, Option(metavar="FILE.docx", help="A Word file whose styles, header and footer to use.")
 ]
@@ -28,15 +31,14 @@ Definitions = Annotated[
 Group = dict[str, Any]
 
 
-def _group(panel: str, **options: tuple[Any, str, str]) -> Group:
+def _group(**options: tuple[Any, str, str]) -> Group:
     return {
-        name: Annotated[kind | None, Option(metavar=metavar, help=help, rich_help_panel=panel, show_default=False)]
+        name: Annotated[kind | None, Option(metavar=metavar, help=help)]
         for name, (kind, metavar, help) in options.items()
     }
 
 
 READING = _group(
-    "Reading the data",
     columns=(str, "FILE", "A JSON file of column definitions."),
     personal=(list[str], "COLUMN", "Treat this column as personal."),
     reveal=(list[str], "COLUMN", "Let models see this column as it is."),
@@ -48,7 +50,6 @@ READING = _group(
     memory_limit=(str, "SIZE", "How much memory the engine uses before it spills to disk, such as 4GB."),
 )
 MODELLING = _group(
-    "Models",
     model=(str, "PROVIDER:ID", "bedrock, anthropic, openai, ollama or llamacpp; or none, the default."),
     role_model=(list[str], "ROLE=MODEL", "Another model for one role, such as validator."),
     window=(int, "TOKENS", "The size of the model's context. The default is 100,000."),

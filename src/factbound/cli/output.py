@@ -1,13 +1,13 @@
-"""Results on standard output; notes, questions and errors on standard error."""
+"""Each command's result, as text."""
 
 from __future__ import annotations
 
 import json
-import re
-import sys
 from typing import TYPE_CHECKING
 
 from typer import Exit
+
+from factbound.cli.streams import show, tell, write
 
 if TYPE_CHECKING:
     from factbound.api.checking import Verification
@@ -17,33 +17,10 @@ if TYPE_CHECKING:
     from factbound.run.events import Event
 
 WAITING = 3
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Text from data or a model must not steer the terminal."""
-    return _CONTROL.sub("\ufffd", text)
-
-
-def show(*lines: str) -> None:
-    print(*map(printable, lines), sep="\n", flush=True)
-
-
-def tell(*lines: str) -> None:
-    print(*map(printable, lines), sep="\n", file=sys.stderr, flush=True)
 
 
 def show_json(value: object, indent: int | None = 1) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=indent))
-
-
-def prompt(question: str) -> str | None:
-    """The person's answer, or None where there is nobody to ask."""
-    if not (sys.stdin and sys.stdin.isatty()):
-        return None
-    print(question, end="", file=sys.stderr, flush=True)
-    line = sys.stdin.readline()
-    return line.strip() if line else None
+    write(json.dumps(value, ensure_ascii=False, indent=indent) + "\n")
 
 
 def _table(rows: list[list[str]], numeric: list[bool]) -> str:
@@ -53,7 +30,7 @@ def _table(rows: list[list[str]], numeric: list[bool]) -> str:
 
 
 def _cell(value: object) -> str:
-    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else " ".join(str(value).split())
+    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else " ".join(str(value).split())
 
 
 def notices(event: Event) -> None:

@@ -9,18 +9,19 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from factbound.cli.output import printable, prompt, tell
+from factbound.cli.streams import can_ask, printable, prompt, tell
 from factbound.reports.plaintext import aligned
 from factbound.run.events import AgentTurn, Checklist, Event, ModelCall, Notice, Stage, StepStatus
 from factbound.run.review import Proposal
 from factbound.run.usage import Spent, Usage
 
-_MARKS: dict[StepStatus, tuple[str, str]] = {
-    "open": ("○", "dim"),
-    "working": ("◐", "cyan"),
-    "done": ("●", "green"),
-    "failed": ("✗", "red"),
+_MARKS: dict[StepStatus, tuple[str, str, str]] = {
+    "open": ("○", "-", "dim"),
+    "working": ("◐", ">", "cyan"),
+    "done": ("●", "+", "green"),
+    "failed": ("✗", "x", "red"),
 }
+"""A sign, its stand-in at a terminal that lacks it, and a style."""
 _APPROVALS = ("", "y", "yes", "ok", "네", "예")
 _REFUSALS = ("n", "no", "q", "quit", "아니요")
 
@@ -44,7 +45,7 @@ class Lines:
                 tell(f"{event.agent}: {'the call failed' if event.error else counts}")
 
     def review(self, proposal: Proposal) -> str | None:
-        if not (sys.stdin and sys.stdin.isatty()):
+        if not can_ask():
             return None
         tell("", "The plan:", *(f"  {step}" for step in proposal.steps), "")
         changes = f", or type changes ({proposal.changes_left} left)" if proposal.changes_left else ""
@@ -63,7 +64,9 @@ class LiveChecklist(Lines):
         super().__init__()
         self._stage = "Reading the data"
         self._working: list[str] = []
-        self._spinner = Spinner("dots")
+        is_plain = console.options.ascii_only
+        self._marks = {status: (plain if is_plain else sign, style) for status, (sign, plain, style) in _MARKS.items()}
+        self._spinner = Spinner("line" if is_plain else "dots")
         self._live = Live(console=console, get_renderable=self._picture, transient=True)
         self._live.start()
 
@@ -94,7 +97,7 @@ class LiveChecklist(Lines):
 
     def _checklist(self) -> list[Text]:
         return [
-            Text.assemble(_MARKS[status], " ", printable(" ".join(text.split())), no_wrap=True, overflow="ellipsis")
+            Text.assemble(self._marks[status], " ", printable(" ".join(text.split())), no_wrap=True, overflow="crop")
             for text, status in self._items
         ]
 
