@@ -11,7 +11,8 @@ import time
 from itertools import chain
 from pathlib import Path
 
-from factbound.jobs.home import Home, new_id
+from factbound.jobs.home import Home
+from factbound.jobs.job import new_id
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -41,7 +42,7 @@ def fill_history(home: Home, run: str) -> None:
     job, folder = home.job(run), home.run_folder(run)
     for _ in range(HISTORY - 1):
         copy = job.model_copy(update={"id": new_id()})
-        home.save(copy)
+        home.add(copy)
         home.run_folder(copy.id).mkdir()
         for file in (folder / "usage.json", *folder.glob("report.*")):
             (home.run_folder(copy.id) / file.name).hardlink_to(file)

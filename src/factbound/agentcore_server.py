@@ -16,7 +16,6 @@ from factbound.api.running import DEFAULT_FORMATS
 from factbound.api.watching import watch
 from factbound.errors import FactboundError, InputError
 from factbound.jobs.home import Home
-from factbound.jobs.turn import explained
 from factbound.jobs.uploads import Choices, Upload
 from factbound.run.events import Listener
 
@@ -62,8 +61,8 @@ def _report(payload: object, modelling: dict[str, Any], listener: Listener) -> l
             return _documents(Invocation.model_validate(payload), home, {"on_event": listener, **modelling})
         except ValidationError as error:
             return [{"status": "failed", "message": given.listed_faults(error.errors())}]
-        except FactboundError as error:
-            return [{"status": "failed", "message": home.without_paths(explained(error))}]
+        except (FactboundError, OSError) as error:
+            return [{"status": "failed", "message": home.explained(error)}]
 
 
 def _documents(asked: Invocation, home: Home, options: dict[str, Any]) -> list[Message]:

@@ -1,6 +1,7 @@
 """`verify` and `render`: work on a finished run, with no model."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from factbound.reports.compile import Rejected, compile_draft
 from factbound.reports.inspection import differences
 from factbound.reports.publish import DRAFT, publish
 from factbound.reports.templates import keep_template, read_template
+from factbound.run.files import explaining_full_disk
 from factbound.run.folder import Record, locked
 
 
@@ -47,16 +49,24 @@ def verify(run: Location, data: Data | None = None) -> Verification:
             return Verification(len(facts), changed, failures, _wrong_figures(stored, record), skipped)
 
 
+@explaining_full_disk("run the same command again")
 def render(run: Location, formats: Sequence[str] | None = None, *, template: Location | None = None) -> list[Path]:
     """Audits report.md, which a person may have edited, and writes the documents again."""
     folder, company_file = Path(run), read_template(template)
-    record = Record.read(folder)
+    chosen = require_formats(formats) if formats else None
+    with replayed(folder) as (ledger, record):
+        keep_template(company_file, folder)
+        return publish(read_draft(folder), ledger, stored_brief(ledger, record), chosen or record.settings.formats)
+
+
+@contextmanager
+def replayed(folder: Path) -> Iterator[tuple[Ledger, Record]]:
+    """A run, locked and ready for its documents to be written again."""
+    Record.read(folder)  # Before the lock, which would leave a file in a folder that is no run.
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
-        draft, brief = read_draft(folder), stored_brief(ledger, record)
         # The ledger is a file that anyone may have edited, so its own word on earlier replays counts for nothing.
         replay(ledger, ledger.facts.values(), recheck=True)
-        keep_template(company_file, folder)
-        return publish(draft, ledger, brief, require_formats(formats or record.settings.formats))
+        yield ledger, Record.read(folder)
 
 
 def _changes(expected: Profile, dataset: Dataset) -> Iterator[str]:
@@ -69,8 +79,9 @@ def _changes(expected: Profile, dataset: Dataset) -> Iterator[str]:
 
 
 def _wrong_figures(ledger: Ledger, record: Record) -> list[str]:
+    draft = read_draft(ledger.folder)
     try:
-        compiled = compile_draft(read_draft(ledger.folder), ledger, stored_brief(ledger, record))
+        compiled = compile_draft(draft, ledger, stored_brief(ledger, record))
     except Rejected as rejection:
         return [f"{DRAFT}: {problem}" for problem in rejection.problems]
-    return list(differences(compiled, ledger.folder))
+    return list(differences(draft, compiled, ledger.folder))

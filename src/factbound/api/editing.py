@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from factbound.api.checking import render
+from factbound.api.checking import replayed
 from factbound.api.opening import open_ledger, read_draft, stored_brief
-from factbound.api.options import Location
 from factbound.data import Dataset, Pseudonyms
 from factbound.data.dataset import PRIVATE
 from factbound.errors import FormulaError
@@ -22,9 +21,9 @@ from factbound.reports.draft import split_lines
 from factbound.reports.draft.inline import braced_spans, split_outside
 from factbound.reports.draft.lines import EXHIBITS, line_start
 from factbound.reports.prose import Prose
-from factbound.reports.publish import DRAFT
-from factbound.run.files import write_whole
-from factbound.run.folder import Record, locked
+from factbound.reports.publish import publish
+from factbound.run.folder import Record
+from factbound.run.versions import new_version
 
 MAX_ROWS = 60
 
@@ -67,8 +66,7 @@ class FactTable:
     """The first column holds dates or months, in order."""
 
 
-def draft_lines(run: Location) -> list[EditableLine]:
-    folder = Path(run)
+def draft_lines(folder: Path) -> list[EditableLine]:
     with open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
         prose, lines = Prose(ledger, stored_brief(ledger, Record.read(folder))), []
         for line in split_lines(read_draft(folder)):
@@ -122,19 +120,17 @@ def _shown(braced: str, kind: str, prose: Prose) -> str:
         return braced
 
 
-def save_draft(run: Location, draft: str) -> list[Path]:
-    """Replaces the draft and writes the documents again. A draft that the Auditor turns back changes nothing."""
-    folder = Path(run)
-    record = Record.read(folder)
-    with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
-        compile_draft(draft, ledger, stored_brief(ledger, record))
-        write_whole(folder / DRAFT, draft)
-    return render(folder)
+def save_draft(folder: Path, draft: str) -> None:
+    """Replaces the draft and writes the documents again. If the Auditor or the disk refuses, nothing changes."""
+    with replayed(folder) as (ledger, record):
+        brief = stored_brief(ledger, record)
+        compile_draft(draft, ledger, brief)
+        with new_version(folder, draft, keep_old=False):
+            publish(draft, ledger, brief, record.settings.formats)
 
 
-def fact_tables(run: Location) -> list[FactTable]:
+def fact_tables(folder: Path) -> list[FactTable]:
     """The facts that can be cited. It reads only the ledger, so it also serves a run that is under way."""
-    folder = Path(run)
     if not (folder / store.LEDGER).exists():
         return []
     lang, names = Record.read(folder).settings.lang, Pseudonyms(folder / PRIVATE)

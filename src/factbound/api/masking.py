@@ -1,13 +1,9 @@
 """Data and results for a reader that is a model: pseudonyms stay where the owner would see real values."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Unpack
 
-from factbound.api.opening import open_ledger, read_draft, scratch_folder, stored_brief
-from factbound.api.options import Data, Reading, read_options, sources
-from factbound.data import Dataset, Pseudonyms, load
+from factbound.api.opening import open_ledger, read_draft, stored_brief
+from factbound.data import Dataset, Pseudonyms
 from factbound.data.dataset import PRIVATE
 from factbound.ledger import Ledger, store
 from factbound.reports.compile import audited_blocks
@@ -31,13 +27,6 @@ class _OneWay(Pseudonyms):
 def keep_pseudonyms(ledger: Ledger) -> None:
     """Nothing that is written from this ledger gets its real values back."""
     ledger.dataset.pseudonyms = _OneWay(ledger)
-
-
-@contextmanager
-def masked_tables(data: Data, key: bytes, **options: Unpack[Reading]) -> Iterator[Dataset]:
-    """The tables as agents see them. One key gives the same pseudonyms each time."""
-    with scratch_folder() as folder, load(sources(data), folder, read_options(options), key=key) as dataset:
-        yield dataset
 
 
 def masked_text(run: Path, text: str) -> str:

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from factbound.catalogue import entries, languages
-from factbound.data import ReadOptions
+from factbound.data import Dataset, ReadOptions
 from factbound.errors import InputError
 from factbound.reports.writers import FORMATS
 from factbound.run.settings import NO_MODEL, ROLES, Caps, Models
@@ -43,7 +44,8 @@ class Modelling(TypedDict, total=False):
 
 
 class Analysing(Reading, Modelling, total=False):
-    pass
+    load: Callable[[Sequence[str], Path, ReadOptions], Dataset]
+    """Stands in for `data.load`, where the caller has read the same data before."""
 
 
 def sources(data: Data) -> list[str]:

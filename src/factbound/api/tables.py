@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from factbound import sandbox
-from factbound.api.options import Data, Location, Reading, read_options, require_known, sources
+from factbound.api.options import Data, Location, Reading, read_options, require_known, sources, text
 from factbound.data import Dataset, Profile, Result, load
-from factbound.data.sql import quoted
 from factbound.errors import InputError
-
-_PREVIEW_ROWS = 8
+from factbound.run.files import explaining_full_disk
 
 
 @dataclass(frozen=True)
@@ -22,17 +20,12 @@ class ScriptOutput:
     error: str | None
 
 
-@dataclass(frozen=True)
-class Preview:
-    tables: list[dict[str, Any]]
-    requests: list[str]
-
-
 @contextmanager
 def _loaded(data: Data, options: Reading, pseudonymise: bool = False) -> Iterator[Dataset]:
     require_known(options, Reading)
     with (
-        tempfile.TemporaryDirectory() as folder,
+        explaining_full_disk("run the same command again"),
+        tempfile.TemporaryDirectory(prefix="factbound-") as folder,
         load(sources(data), Path(folder), read_options(options), pseudonymise=pseudonymise) as dataset,
     ):
         yield dataset
@@ -44,25 +37,10 @@ def profile(data: Data, **options: Unpack[Reading]) -> Profile:
         return dataset.profile
 
 
-def preview(data: Data, lang: str = "en", **options: Unpack[Reading]) -> Preview:
-    """The profile with each table's first rows, and requests that suit the data."""
-    from factbound.survey.suggestions import suggested_requests
-
-    with _loaded(data, options) as dataset:
-        found = dataset.profile
-        tables = [
-            {**public, "preview": dataset.query(f"FROM {quoted(table.name)}", _PREVIEW_ROWS).rows}
-            for table, public in zip(found.tables, found.public(lang)["tables"], strict=True)
-        ]
-        for shown in tables:
-            shown.pop("in_place", None)  # A path on the server.
-        return Preview(tables, suggested_requests(dataset, lang))
-
-
 def sql(data: Data, query: str, **options: Unpack[Reading]) -> Result:
     """One read-only query under the Coder's limits, on the real values."""
     with _loaded(data, options) as dataset:
-        return dataset.query(query)
+        return dataset.query(text(query))
 
 
 def exec(data: Data, script: Location, **options: Unpack[Reading]) -> ScriptOutput:

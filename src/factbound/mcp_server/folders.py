@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from factbound.api.kept import read_with
 from factbound.api.options import Location
 from factbound.api.running import DEFAULT_PARENT
 from factbound.data import Profile
 from factbound.data.dataset import LINK, PROFILE
-from factbound.data.sources import COMPANY_FILE, DEFINITIONS_FILE
 from factbound.errors import InputError
 from factbound.run.folder import Record, fresh_folder
 
@@ -21,7 +21,7 @@ class Folders:
 
     def data(self, names: Sequence[str]) -> list[Path]:
         paths = [self._inside(name) for name in names]
-        for file in (self._inside(file) for path in paths for file in (path, *_read_with(path))):
+        for file in (self._inside(file) for path in paths for file in (path, *read_with(path))):
             # Its documents, findings and private folder hold the real personal values.
             if any((folder / PROFILE).exists() for folder in (file, *file.parents)):
                 raise InputError(f"{file} belongs to a run, and is not data. Name the files that the run read.")
@@ -51,15 +51,6 @@ class Folders:
         if not any(path.is_relative_to(root) for root in self.roots):
             raise InputError(f"{text} leads outside the folders of this server: {', '.join(map(str, self.roots))}.")
         return path
-
-
-def _read_with(path: Path) -> list[Path]:
-    """A folder's files, or what is read beside a file: definitions, and a database's own logs."""
-    if path.is_dir():
-        return [file for file in path.iterdir() if file.is_file()]
-    beside = path.parent.iterdir() if path.exists() else ()
-    companions = (DEFINITIONS_FILE, COMPANY_FILE, f"{path.name}-", f"{path.name}.")
-    return [file for file in beside if file.name.startswith(companions) and file.is_file()]
 
 
 def _contents(folder: Path) -> Iterable[Path]:

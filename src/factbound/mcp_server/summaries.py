@@ -11,6 +11,8 @@ MAX_ROWS = 50
 _MAX_CELL = 200
 _MAX_TEXT = 4_000
 _MAX_LIST = 12_000
+_LEAST_ROOM = 2_000
+"""For one table's columns. Of many tables, a few in full tell more than the names of all."""
 
 T = TypeVar("T")
 
@@ -32,12 +34,13 @@ def first(items: Iterable[T], room: int = _MAX_LIST) -> list[T]:
 
 def of_tables(dataset: Dataset) -> dict[str, Any]:
     tables: list[dict[str, Any]] = dataset.profile.public()["tables"]
-    room = _MAX_LIST // len(tables)
+    room = max(_MAX_LIST // len(tables), _LEAST_ROOM)
     for table in tables:
         columns = first(table["columns"], room)
         notes = first(map(dataset.pseudonyms.hide, table["notes"]), room)
         table.update(columns_left_out=len(table["columns"]) - len(columns), columns=columns, notes=notes)
-    return {"tables": tables}
+    shown = first(tables, 3 * _MAX_LIST)
+    return {"tables": shown, "further_tables": first(table["name"] for table in tables[len(shown) :])}
 
 
 def of_rows(result: Result) -> dict[str, Any]:

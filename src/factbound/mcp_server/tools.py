@@ -1,9 +1,8 @@
 """The tools. Their docstrings and signatures are what the client's model reads."""
 
-import secrets
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 from typing import Annotated, Any, Literal
 
@@ -12,9 +11,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
 import factbound
-from factbound.api.masking import masked_report, masked_tables, masked_text
+from factbound.api.kept import KeptTables
+from factbound.api.masking import masked_report, masked_text
+from factbound.api.options import sources
 from factbound.api.running import DEFAULT_FORMATS
 from factbound.api.watching import watch
+from factbound.data import Dataset, ReadOptions
 from factbound.errors import FactboundError
 from factbound.mcp_server import summaries
 from factbound.mcp_server.folders import Folders
@@ -43,13 +45,13 @@ class Tools:
     folders: Folders
     modelling: dict[str, Any]
     """The choice of models, made when the server started."""
-    key: bytes = field(default_factory=lambda: secrets.token_bytes(32))
+    tables: KeptTables
 
     async def profile(self, context: Context, data: Data, reading: Reading = _PLAIN) -> Summary:
         """How the data is read: each table's SQL name, rows, columns and notes."""
 
         def work(_: Listener) -> Summary:
-            with masked_tables(self.folders.data(data), self.key, **reading.model_dump()) as dataset:
+            with self._open(data, reading) as dataset:
                 return summaries.of_tables(dataset)
 
         return await _with_progress(context, work)
@@ -58,7 +60,7 @@ class Tools:
         """One read-only SELECT in DuckDB's dialect. Only the first 50 rows come back, so aggregate."""
 
         def work(_: Listener) -> Summary:
-            with masked_tables(self.folders.data(data), self.key, **reading.model_dump()) as dataset:
+            with self._open(data, reading) as dataset:
                 return summaries.of_rows(dataset.query(query, summaries.MAX_ROWS))
 
         return await _with_progress(context, work)
@@ -67,7 +69,7 @@ class Tools:
         """A short answer in which code computed every figure, with the formulas. The server must have a model."""
 
         def work(listener: Listener) -> Summary:
-            options = {"on_event": listener, "real_values": False, **reading.model_dump(), **self.modelling}
+            options = {"on_event": listener, "real_values": False, **self._options(reading)}
             return summaries.of_answer(factbound.ask(self.folders.data(data), question, **options))
 
         return await _with_progress(context, work)
@@ -86,7 +88,7 @@ class Tools:
 
         def work(listener: Listener) -> Summary:
             files, folder = self.folders.data(data), self.folders.new_run(out)
-            options = {"lang": lang, "formats": formats, **reading.model_dump(), **self.modelling}
+            options = {"lang": lang, "formats": formats, **self._options(reading)}
             run = factbound.report(files, request, out=folder, yes=True, on_event=listener, **options)
             words = masked_report(folder) if run.status == "done" else masked_text(folder, run.answer)
             return {
@@ -115,6 +117,12 @@ class Tools:
             }
 
         return await _with_progress(context, work)
+
+    def _open(self, data: list[str], reading: Reading) -> Dataset:
+        return self.tables.open(sources(self.folders.data(data)), ReadOptions(**reading.model_dump()))
+
+    def _options(self, reading: Reading) -> dict[str, Any]:
+        return {**reading.model_dump(), **self.modelling, "load": self.tables.load}
 
 
 async def _with_progress(context: Context, work: Callable[[Listener], Summary]) -> Summary:

@@ -22,6 +22,12 @@ def start_if_configured() -> None:
             _install(exporter)
 
 
+def flush() -> None:
+    """For a process that may be ended without warning."""
+    if force_flush := getattr(trace.get_tracer_provider(), "force_flush", None):
+        force_flush()
+
+
 def _exporter() -> "SpanExporter | None":
     kind = os.environ.get("OTEL_TRACES_EXPORTER") or ("otlp" if _otlp_setting("ENDPOINT") else "none")
     if kind == "none" or os.environ.get("OTEL_SDK_DISABLED", "").lower() == "true":

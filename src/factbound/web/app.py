@@ -1,5 +1,6 @@
 """The application: routes, pages, and errors as sentences."""
 
+import mimetypes
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,18 +9,19 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
 
 from factbound.api.options import listed_faults
 from factbound.errors import FactboundError
 from factbound.jobs.home import Conflict, NotFound
 from factbound.reports.compile import Rejected
-from factbound.run.settings import NO_MODEL
+from factbound.run.files import is_full_disk
 from factbound.web.guard import Guard, require_sound_json
 from factbound.web.routes import reports, runs, uploads
 from factbound.web.service import Service, Shared
 
 STATIC = Path(__file__).parent / "static"
-_REFUSALS = (400, 401, 403, 404, 409, 413, 422)
+_REFUSALS = (400, 401, 403, 404, 409, 413, 422, 507)
 
 
 class Refusal(BaseModel):
@@ -29,6 +31,12 @@ class Refusal(BaseModel):
 class ServerView(BaseModel):
     model: str | None
     max_upload_mb: int
+
+
+def _status(error: FactboundError | OSError) -> int:
+    if isinstance(error, OSError) or is_full_disk(error):
+        return 507
+    return 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 422
 
 
 def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
@@ -47,6 +55,7 @@ def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
     app.add_middleware(Guard, token=token, hosts=hosts, max_upload_bytes=service.max_upload_mb * 2**20)
     for routes in (uploads, runs, reports):
         app.include_router(routes.router)
+    mimetypes.add_type("text/javascript", ".js")  # The registry of Windows may say text/plain, which browsers refuse.
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.get("/healthz", tags=["Server"])
@@ -57,7 +66,7 @@ def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
     @app.get("/api/server", tags=["Server"])
     def about(shared: Shared) -> ServerView:
         """The model in use, if any, and the limit on a file's size."""
-        return ServerView(model=None if shared.model == NO_MODEL else shared.model, max_upload_mb=shared.max_upload_mb)
+        return ServerView(model=shared.model, max_upload_mb=shared.max_upload_mb)
 
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
@@ -68,14 +77,20 @@ def create_app(service: Service, token: str, hosts: frozenset[str]) -> FastAPI:
         return FileResponse(STATIC / "api.html")
 
     @app.exception_handler(FactboundError)
-    def refuse(_: Request, error: FactboundError) -> JSONResponse:
-        status = 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 422
+    @app.exception_handler(OSError)
+    async def refuse(_: Request, error: FactboundError | OSError) -> JSONResponse:
+        if isinstance(error, FileNotFoundError):  # It was deleted while this request worked on it.
+            error = NotFound()
         problems = {"problems": list(map(asdict, error.problems))} if isinstance(error, Rejected) else {}
-        detail = service.home.without_paths(str(error)).encode(errors="replace").decode()
-        return JSONResponse({"detail": detail, **problems}, status)
+        return JSONResponse({"detail": service.home.explained(error), **problems}, _status(error))
+
+    @app.exception_handler(ClientDisconnect)
+    async def dropped(request: Request, _: ClientDisconnect) -> JSONResponse:
+        return await refuse(request, FactboundError("The request was cut short. Send it again."))
 
     @app.exception_handler(RequestValidationError)
-    def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
-        return refuse(request, FactboundError(listed_faults(error.errors())))
+    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        return await refuse(request, FactboundError(listed_faults(error.errors())))
 
+    app.openapi()  # It also prepares every route, which the first request would otherwise wait for.
     return app

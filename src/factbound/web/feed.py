@@ -1,22 +1,27 @@
 """A run's log as server-sent events. An event's id is its end in the log, so any server can go on from there."""
 
 import asyncio
-import json
 import time
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Annotated
 
+from pydantic import Discriminator, TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 
 from factbound.data import Pseudonyms
 from factbound.data.dataset import PRIVATE
-from factbound.jobs.home import BUSY, JobStatus, NotFound
+from factbound.jobs.home import NotFound
+from factbound.jobs.job import BUSY, JobStatus
+from factbound.run.events import Checklist, Ended, Event, ModelCall, Notice, ToolCall
 from factbound.run.folder import EVENTS
 from factbound.web.service import Service
 from factbound.web.views import view
 
-_POLL_SECONDS = 0.2
+_EVENT = TypeAdapter[Event](Annotated[Event, Discriminator("kind")])
+_POLL_SECONDS = 0.05
 _QUIET_SECONDS = 15
 """Proxies close a connection that is silent for long, and a model can take minutes."""
 
@@ -44,26 +49,31 @@ class Feed:
 
     def _news(self) -> Iterator[str]:
         # The job first: once it has ended, its log is whole.
-        job, folder = self.service.home.job(self.run_id), self.service.home.run_folder(self.run_id)
-        names = Pseudonyms(folder / PRIVATE)
+        job, folder = self.service.home.listed(self.run_id), self.service.home.run_folder(self.run_id)
         for line in _lines(folder / EVENTS, self.offset):
             self.offset += len(line)
-            yield f"id: {self.offset}\ndata: {self._shown(line, names)}\n\n"
+            yield f"id: {self.offset}\ndata: {self._shown(line)}\n\n"
         if job.status != self.status:
             self.status = job.status
             yield f"event: run\ndata: {view(self.service, job).model_dump_json()}\n\n"
 
-    def _shown(self, line: bytes, names: Pseudonyms) -> str:
+    @cached_property
+    def _names(self) -> Pseudonyms:
+        return Pseudonyms(self.service.home.run_folder(self.run_id) / PRIVATE)
+
+    def _shown(self, line: bytes) -> str:
         try:
-            event = json.loads(line)
-        except ValueError:  # A kill can leave half a line.
+            event = _EVENT.validate_json(line)
+        except ValidationError:  # A kill can leave half a line.
             return "{}"
-        if "items" in event:
-            event["items"] = [[names.reveal(text), status] for text, status in event["items"]]
-        for field in ("error", "text"):
-            if event.get(field):
-                event[field] = self.service.home.without_paths(event[field])
-        return json.dumps(event)
+        match event:
+            case Checklist(items=items):
+                event.items = [(self._names.reveal(text), status) for text, status in items]
+            case Notice(text=text):
+                event.text = self.service.home.without_paths(text)
+            case ModelCall(error=str(error)) | ToolCall(error=str(error)) | Ended(error=str(error)):
+                event.error = self.service.home.without_paths(error)
+        return event.model_dump_json()
 
 
 def _lines(log: Path, offset: int) -> list[bytes]:

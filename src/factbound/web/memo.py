@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from factbound.api.kept import stamp
+
 T = TypeVar("T")
 
 
@@ -16,24 +18,20 @@ class Memo:
 
     def get(self, key: Hashable, files: Iterable[Path], work_out: Callable[[], T]) -> T:
         """The least recently used is forgotten."""
-        stamp = [_stamp(file) for file in files]
+        state = [(file.name, stamp(file)) for file in files]
         found = self._kept.get(key)
-        answer: T = found[1] if found and found[0] == stamp else work_out()
+        answer: T = found[1] if found and found[0] == state else work_out()
         with self._lock:
             self._kept.pop(key, None)
-            self._kept[key] = (stamp, answer)
+            self._kept[key] = (state, answer)
             if len(self._kept) > self._size:
                 del self._kept[next(iter(self._kept))]
         return answer
 
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._kept.pop(key, None)
+
     def clear(self) -> None:
         with self._lock:
             self._kept.clear()
-
-
-def _stamp(file: Path) -> tuple[object, ...]:
-    try:
-        found = file.stat()
-    except FileNotFoundError:
-        return ()
-    return (file.name, found.st_ino, found.st_size, found.st_mtime_ns)

@@ -3,6 +3,7 @@
 import os
 import secrets
 import socket
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Unpack
@@ -42,7 +43,7 @@ def serve(
     token, shared = chosen or secrets.token_urlsafe(24), Home(Path(home))
     with _listen(host, port) as listener:
         queue = Queue(shared, url, f"server-{socket.gethostname()}" if url else "server", jobs)
-        service = Service(shared, queue, modelling["model"], modelling, max_upload_mb)
+        service = Service(shared, queue, modelling, max_upload_mb)
         app = create_app(service, token, frozenset(name.lower() for name in (*_LOOPBACK, host, *allow_hosts)))
         shown = "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
         # A token that the user set is a lasting secret, so it stays out of logs.
@@ -51,21 +52,24 @@ def serve(
         try:
             uvicorn.Server(config).run([listener])
         finally:
-            service.close()
+            service.conversations.close()
 
 
 def worker(*, home: Location = DEFAULT_HOME, name: str | None = None, jobs: int = 2) -> None:
     """Works through the shared queue until interrupted. Started again under the same name, it finishes its jobs."""
     if not (url := os.environ.get(QUEUE_URL)):
         raise InputError(f"A worker needs the shared queue. Set {QUEUE_URL} to a postgresql:// address.")
-    Queue(Home(Path(home)), url, name or socket.gethostname(), jobs).work_until_interrupted()
+    Queue(Home(Path(home)), url, name or socket.gethostname(), jobs)
+    while True:  # The work is done on the queue's threads. On Windows, Ctrl-C ends a sleep but not a wait on a lock.
+        time.sleep(3600)
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError) as error:
-        raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
+    except (OSError, OverflowError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0].rstrip(".")
+        raise InputError(f"Cannot listen on {host}:{port} ({cause}). Choose another --port or --host.") from error
     # asyncio sets this only on sockets of its own making. Without it, each answer's body waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

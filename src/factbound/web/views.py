@@ -6,11 +6,13 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from factbound.jobs.home import JOB, Job, JobStatus, NotFound
+from factbound.errors import InputError
+from factbound.jobs.home import JOB, NotFound
+from factbound.jobs.job import Job, JobStatus
 from factbound.reports.publish import document_path
 from factbound.reports.writers import FORMATS
 from factbound.run.review import PlanStep
-from factbound.run.usage import USAGE, Usage
+from factbound.run.usage import Spent, Usage
 from factbound.web.service import Service
 
 
@@ -34,18 +36,18 @@ class RunView(BaseModel):
 def view(service: Service, job: Job) -> RunView:
     folder = service.home.folder / "jobs" / job.id / "run"
     formats = [format for format in FORMATS if document_path(folder, format).exists()]
-    return RunView(**dict(job), formats=formats, usage=Usage.read(folder))
+    try:
+        usage = Usage.read(folder)
+    except (InputError, OSError):
+        usage = Usage(total=Spent(cost_usd=None))
+    return RunView(**dict(job), formats=formats, usage=usage)
 
 
-def history(service: Service) -> list[RunView]:
-    """The newest first. Only the runs that have changed are read again."""
-    views = []
+def history(service: Service, offset: int, limit: int) -> list[RunView]:
+    """The newest first. Only the records that have changed are read again."""
+    jobs = []
     for folder in service.home.job_folders():
         with suppress(NotFound):
-            files = (folder / JOB, folder / "run" / USAGE)
-            views.append(service.history.get(folder.name, files, partial(_read, service, folder.name)))
-    return sorted(views, key=lambda run: run.created, reverse=True)
-
-
-def _read(service: Service, job_id: str) -> RunView:
-    return view(service, service.home.job(job_id))
+            jobs.append(service.history.get(folder.name, [folder / JOB], partial(service.home.listed, folder.name)))
+    jobs.sort(key=lambda job: job.created, reverse=True)
+    return [view(service, job) for job in jobs[offset : offset + limit]]

@@ -2,12 +2,14 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Header
+from fastapi import APIRouter, Header, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from factbound.data.sources import COMPANY_FILE, DEFINITIONS_FILE
 from factbound.errors import InputError
-from factbound.jobs.home import ID, Conflict, Decision, Job
+from factbound.jobs.home import Conflict
+from factbound.jobs.job import ID, Decision, Job
 from factbound.jobs.uploads import Upload
 from factbound.run.review import PlanStep, require_sound
 from factbound.web.feed import Feed
@@ -45,15 +47,17 @@ class Refresh(BaseModel, extra="forbid"):
 def _start(service: Service, upload_id: str, **fields: object) -> RunView:
     if not (names := Upload(service.home, upload_id).names()):
         raise InputError("The data set is empty. Add a file to it.")
-    name = ", ".join(name for name in names if "definitions." not in name)
+    name = ", ".join(name for name in names if name not in (DEFINITIONS_FILE, COMPANY_FILE))
     job = Job.model_validate({"upload": upload_id, "name": name, "options": service.options, **fields})
     return view(service, service.queue.add(job))
 
 
 @router.get("")
-def list_runs(service: Shared) -> list[RunView]:
-    """Every run, the newest first."""
-    return history(service)
+def list_runs(
+    service: Shared, offset: Annotated[int, Query(ge=0)] = 0, limit: Annotated[int, Query(ge=1, le=1000)] = 100
+) -> list[RunView]:
+    """The runs, the newest first."""
+    return history(service, offset, limit)
 
 
 @router.post("", status_code=201)
@@ -65,7 +69,7 @@ def start_run(service: Shared, new: NewRun) -> RunView:
 @router.get("/{run_id}")
 def get_run(service: Shared, run_id: Id) -> RunView:
     """Its status, plan, documents and cost."""
-    return view(service, service.home.job(run_id))
+    return view(service, service.home.listed(run_id))
 
 
 @router.delete("/{run_id}", status_code=204)
@@ -109,10 +113,7 @@ def revise_run(service: Shared, run_id: Id, revision: Revision) -> RunView:
 @router.post("/{run_id}/refresh", status_code=201)
 def refresh_run(service: Shared, run_id: Id, refresh: Refresh) -> RunView:
     """Queue a new run that rebuilds this report on other data."""
-    earlier = service.home.job(run_id)
-    if earlier.status != "done":
-        raise Conflict("Only a finished report can be refreshed.")
-    return _start(service, refresh.upload, refreshes=run_id, request=earlier.request)
+    return _start(service, refresh.upload, refreshes=run_id, request=service.home.job(run_id).request)
 
 
 @router.get(
@@ -125,5 +126,5 @@ def stream_events(
 
     The stream ends when the run is neither queued nor working.
     """
-    feed = Feed(service, service.home.job(run_id).id, last_event_id)
+    feed = Feed(service, service.home.listed(run_id).id, last_event_id)
     return StreamingResponse(feed.stream(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

@@ -1,5 +1,6 @@
 """Data: sending files, and seeing and settling how they are read."""
 
+import json
 import uuid
 from typing import Annotated, Any
 
@@ -7,16 +8,13 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
-import factbound
+from factbound.api.preview import Preview, preview
 from factbound.api.questions import describe
-from factbound.api.tables import preview
 from factbound.company.definitions import parse
 from factbound.data.encoding import read_text
-from factbound.data.sources import COMPANY_FILE
+from factbound.data.sources import COMPANY_FILE, DEFINITIONS_FILE
 from factbound.errors import InputError
-from factbound.jobs.home import NotFound
 from factbound.jobs.uploads import Choices, Upload
-from factbound.run.files import write_whole
 from factbound.team.workers.describing import Description
 from factbound.web.service import Id, Shared
 
@@ -94,9 +92,8 @@ async def put_file(service: Shared, upload_id: Id, name: str, request: Request) 
 def delete_file(service: Shared, upload_id: Id, name: str) -> UploadView:
     """Take a file out."""
     upload = Upload(service.home, upload_id)
-    if name not in upload.names():
-        raise NotFound("There is no such file.")
-    (upload.files / name).unlink()
+    upload.remove(name)
+    service.contents.clear()
     return _view(upload)
 
 
@@ -112,19 +109,24 @@ def put_choices(service: Shared, upload_id: Id, choices: Choices) -> UploadView:
 def get_reading(service: Shared, upload_id: Id, lang: Lang = "en") -> ReadingView:
     """How the files are read, with a preview and suggested requests."""
     upload = Upload(service.home, upload_id)
+
+    def work_out() -> Preview:
+        with upload.open() as dataset:
+            return preview(dataset, lang)
+
     try:
-        found = service.contents.get(
-            (upload_id, lang), upload.contents(), lambda: preview(upload.files, lang, **upload.options())
-        )
+        found = service.contents.get((upload_id, lang), upload.contents(), work_out)
     except InputError as error:
-        return ReadingView(problem=service.home.without_paths(str(error)))
+        return ReadingView(problem=service.home.explained(error))
     return ReadingView(tables=found.tables, requests=found.requests)
 
 
 @router.put("/{upload_id}/columns", status_code=204)
 def put_columns(service: Shared, upload_id: Id, meanings: dict[str, str]) -> None:
     """Say what each column means."""
-    Upload(service.home, upload_id).describe_columns(meanings)
+    entries = [{"column_name": name, "column_desc": meaning} for name, meaning in meanings.items() if meaning]
+    text = json.dumps(entries, ensure_ascii=False, indent=1) if entries else ""
+    Upload(service.home, upload_id).write(DEFINITIONS_FILE, text)
 
 
 @router.get("/{upload_id}/definitions")
@@ -137,25 +139,20 @@ def get_definitions(service: Shared, upload_id: Id) -> DefinitionsText:
 @router.put("/{upload_id}/definitions", status_code=204)
 def put_definitions(service: Shared, upload_id: Id, body: DefinitionsText) -> None:
     """Replace the company's definitions. A text with a mistake is refused, and an empty one removes the file."""
-    path = Upload(service.home, upload_id).files / COMPANY_FILE
     parse(body.text)
-    if body.text.strip():
-        write_whole(path, body.text)
-    else:
-        path.unlink(missing_ok=True)
+    Upload(service.home, upload_id).write(COMPANY_FILE, body.text)
 
 
 @router.post("/{upload_id}/description")
 def draft_description(service: Shared, upload_id: Id, lang: Lang = "en") -> Description:
     """Have the model draft definitions and requests. Nothing is saved."""
     upload = Upload(service.home, upload_id)
-    service.require_model()
-    return describe(upload.files, lang, **upload.options(), **service.options)
+    return describe(upload.files, lang, **service.analysing(upload))
 
 
 @router.post("/{upload_id}/sql")
 def run_sql(service: Shared, upload_id: Id, body: SqlRequest) -> Rows:
     """One read-only query on the real values."""
-    upload = Upload(service.home, upload_id)
-    result = factbound.sql(upload.files, body.sql, **upload.options())
+    with Upload(service.home, upload_id).open(real_values=True) as dataset:
+        result = dataset.query(body.sql)
     return Rows(columns=result.columns, rows=list(map(list, result.rows)), truncated=result.truncated)

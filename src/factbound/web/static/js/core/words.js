@@ -1,5 +1,6 @@
 // The interface's language: its strings, and how it writes numbers and times.
 import en from "../strings/en.js";
+import koErrors from "../strings/ko-errors.js";
 import ko from "../strings/ko.js";
 
 const STRINGS = { en, ko };
@@ -20,6 +21,16 @@ export function t(key, values = {}) {
 
 /** A fixed phrase from the server in this language. Any other stays as it came. */
 export const translated = (phrase) => strings[`server.${phrase}`] ?? phrase;
+
+/** An error from the server in this language, if it is a common one. Any other stays in English. */
+export function explained(message) {
+  for (const [start, said] of Object.entries(lang === "ko" ? koErrors : {})) {
+    const pattern = start.replace(/[.()]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>.+?)");
+    const found = message.match(`^${pattern}`);
+    if (found) return said.replace(/\{(\w+)\}/g, (_, name) => found.groups[name]);
+  }
+  return message;
+}
 
 export const number = (value) =>
   value.toLocaleString(lang, { maximumSignificantDigits: Number.isInteger(value) ? 21 : 12 });

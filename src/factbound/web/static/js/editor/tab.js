@@ -1,5 +1,5 @@
 // Edits the report's words. Figures are locked, and the Auditor checks every save.
-import { get, put, Refusal } from "../core/api.js";
+import { checkOut, get, Refusal } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { go, redraw } from "../core/router.js";
 import { unsent } from "../core/unsent.js";
@@ -12,7 +12,10 @@ import { draftOf } from "./source.js";
 const NEW_PARAGRAPH = { kind: "text", continues: false, parts: [{ source: "", shown: "" }] };
 
 export async function editorTab({ run, signal }) {
-  const [saved, facts] = await Promise.all([get(`/runs/${run.id}/draft`), get(`/runs/${run.id}/facts`)]);
+  const [[saved, replace], facts] = await Promise.all([
+    checkOut(`/runs/${run.id}/draft`),
+    get(`/runs/${run.id}/facts`),
+  ]);
   const kept = unsent(run.id, "draft");
   const sheet = sheetOf(saved, kept);
   const caret = lastCaret(signal);
@@ -26,7 +29,7 @@ export async function editorTab({ run, signal }) {
 
   async function save() {
     const { draft, starts } = draftOf([...sheet.children].map(readLine));
-    await put(`/runs/${run.id}/draft`, { draft }).catch((error) => {
+    await replace({ draft }).catch((error) => {
       showProblems(sheet, starts, error.problems);
       throw error.problems.length ? new Refusal(t("edit.turnedBack")) : error;
     });

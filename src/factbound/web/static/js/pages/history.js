@@ -10,12 +10,21 @@ import { statusBadge } from "../parts/frame.js";
 import { isBusy, titleOf } from "../run/status.js";
 
 const POLL_MS = 3000;
+const PAGE = 100;
 
-export async function historyPage({ signal }) {
-  const runs = await get("/runs");
+export async function historyPage({ query, signal }) {
+  const offset = Math.max(0, Number.parseInt(query.get("from")) || 0);
+  const found = await get(`/runs?offset=${offset}&limit=${PAGE + 1}`);
+  const runs = found.slice(0, PAGE);
   if (runs.some(isBusy)) setTimeout(() => signal.aborted || redraw(), POLL_MS);
   const empty = h("div.card.empty", h("p", t("history.empty")), h("a.button.primary", { href: "#/" }, t("nav.new")));
-  return [h("h1", t("nav.history")), runs.length ? h("ul.card.history", runs.map(entry)) : empty];
+  const link = (name, from) => h("a.button", { href: `#/history?from=${from}` }, t(`history.${name}`));
+  const links = [offset > 0 && link("newer", offset - PAGE), found.length > PAGE && link("older", offset + PAGE)];
+  return [
+    h("h1", t("nav.history")),
+    runs.length ? h("ul.card.history", runs.map(entry)) : !offset && empty,
+    links.some(Boolean) && h("div.buttons", links),
+  ];
 }
 
 function entry(run) {

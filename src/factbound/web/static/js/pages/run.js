@@ -2,7 +2,7 @@
 import { get, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/router.js";
-import { moment, t } from "../core/words.js";
+import { explained, moment, t } from "../core/words.js";
 import { editorTab } from "../editor/tab.js";
 import { action } from "../parts/actions.js";
 import { statusBadge, stepper } from "../parts/frame.js";
@@ -46,7 +46,7 @@ function heading(run) {
       (isBusy(run) || run.status === "waiting") && steer("button", "cancel"),
       ["failed", "cancelled"].includes(run.status) && steer("button.primary", "resume"),
     ),
-    run.message && h(run.status === "answered" ? "p.aside" : "p.warning", run.message),
+    run.message && (run.status === "answered" ? h("p.aside", run.message) : h("p.warning", explained(run.message))),
   ];
 }
 

@@ -1,6 +1,6 @@
 // The reading options, and the question that an ambiguous file raises.
 import { h } from "../core/dom.js";
-import { t } from "../core/words.js";
+import { explained, t } from "../core/words.js";
 import { action, attempt } from "./actions.js";
 
 const OPTIONS = {
@@ -26,7 +26,7 @@ export function problemPanel(problem, choose) {
   return h(
     "section.warning.stack",
     h("h2", t(answers.length ? "data.ambiguous" : "data.unreadable")),
-    h("p", ambiguity ? t("data.whichWay", ambiguity.groups) : withoutFlags(problem)),
+    h("p", ambiguity ? t("data.whichWay", ambiguity.groups) : withoutFlags(explained(problem))),
     answers.length > 0 && h("div.buttons", answers),
   );
 }

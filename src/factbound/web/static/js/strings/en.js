@@ -218,6 +218,8 @@ export default {
   "sql.partial": "Only the first {count} rows are shown.",
 
   "history.empty": "No reports yet.",
+  "history.newer": "Newer",
+  "history.older": "Older",
   "history.refreshed": "refreshed",
   "history.time": "Time",
   "history.delete": "Delete this run?",

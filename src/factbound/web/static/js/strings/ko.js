@@ -214,6 +214,8 @@ export default {
   "sql.partial": "처음 {count}행만 표시합니다.",
 
   "history.empty": "아직 만든 보고서가 없습니다.",
+  "history.newer": "최근 기록",
+  "history.older": "이전 기록",
   "history.refreshed": "갱신본",
   "history.time": "소요 시간",
   "history.delete": "이 기록을 삭제할까요?",
