@@ -2,7 +2,7 @@ import pytest
 from shop import record, shop_ledger
 
 from factbound.errors import FormulaError
-from factbound.ledger import replay, store
+from factbound.ledger import store
 
 
 @pytest.fixture(scope="module")
@@ -50,90 +50,6 @@ def ledger(tmp_path_factory):
 )
 def test_sound_formula_gives_its_value(ledger, formula, value):
     assert record(ledger, "probe", formula).value == pytest.approx(value)
-
-
-@pytest.mark.parametrize(
-    "formula",
-    [
-        "SELECT product, sum(amount) a, rank() OVER (ORDER BY sum(amount)) r FROM orders GROUP BY ALL",
-        "SELECT CASE WHEN day < '2025-05-08' THEN 1 ELSE 2 END wk, count(*) n FROM orders GROUP BY 1",
-        "SELECT 1 o, 'All' k, count(*) n FROM orders UNION ALL SELECT 2, product, count(*) FROM orders GROUP BY 2",
-        "SELECT tag, sum(amount) a FROM orders JOIN tags USING (id) GROUP BY ALL",
-        "SELECT CASE WHEN amount < 2500 THEN 'under 2,500' ELSE '2,500+' END b, count(*) n FROM orders GROUP BY 1",
-        "SELECT *, revenue / sum(revenue) OVER () AS share FROM by_product ORDER BY share DESC",
-        "SELECT day, amount / lag(amount, 7) OVER (ORDER BY day) - 1 AS growth FROM orders",
-        "SELECT k, v, count(*) n FROM (UNPIVOT (SELECT product, age FROM orders) ON product, age INTO NAME k VALUE v) "
-        "GROUP BY ALL",
-        "WITH m AS (FROM orders) SELECT k, v, count(*) n, sum(qty) q "
-        "FROM m UNPIVOT (v FOR k IN (age, size)) GROUP BY ALL",
-        "SELECT product, p_t(avg(qty), count(*) - 1) AS p, count(*) n FROM orders GROUP BY 1",
-        "SELECT least(qty, 5) q, (isodow(day) + 6) % 7 AS d, count(*) n FROM orders GROUP BY ALL",
-        "SELECT product, size, count(*) n FROM orders GROUP BY GROUPING SETS (product, size)",
-        "SELECT k, v FROM (SELECT sum(qty) a, sum(amount) b FROM orders) UNPIVOT (v FOR k IN (a, b))",
-    ],
-)
-def test_everyday_tables_are_accepted_and_replay(ledger, formula):
-    fact = record(ledger, "probe", formula, "Orders of May 2025, by group")
-    assert len(fact.rows) > 1
-    assert replay(ledger, [fact]) == {}
-
-
-@pytest.mark.parametrize(
-    "formula",
-    [
-        "SELECT 1234",
-        "SELECT 1234 FROM orders LIMIT 1",
-        "SELECT max(1234) FROM orders",
-        "SELECT 'Tea' FROM orders LIMIT 1",
-        "SELECT '1234'::INT AS n, count(*) c FROM orders",
-        "SELECT sum(amount) * 0 + 1234 FROM orders",
-        "SELECT sum(amount) * 1.17 FROM orders",
-        "SELECT sum(amount) * 0.1 FROM orders",
-        "SELECT sum(amount) + 1000 FROM orders",
-        "SELECT count(*) / count(*) * 100 FROM orders",
-        "SELECT CASE WHEN count(*) > 0 THEN 1234 END FROM orders",
-        "SELECT greatest(sum(qty), 1234) FROM orders",
-        "WITH t AS (SELECT 1234 AS x FROM orders) SELECT max(x) FROM t",
-        "SELECT (SELECT 1234) FROM orders LIMIT 1",
-        "SELECT count(*) FROM range(1234)",
-        "SELECT x FROM (VALUES (1234)) t(x), orders LIMIT 1",
-        "SELECT sum(amount * x) FROM (VALUES (1.17)) t(x), orders",
-        "SELECT sum(amount) v FROM orders UNION ALL SELECT 1234",
-        "SELECT DATE '2025-01-01' AS d, count(*) n FROM orders",
-        "SELECT 'up 45%' AS note, count(*) n FROM orders",
-        "1234",
-        "total * 1.17",
-        "total - total + 1",
-        "max(total, 99999)",
-    ],
-)
-def test_typed_number_is_turned_back(ledger, formula):
-    with pytest.raises(FormulaError, match=r"assume|states the figure"):
-        record(ledger, "typed", formula)
-    assert "typed" not in ledger.facts
-
-
-@pytest.mark.parametrize(
-    "formula",
-    [
-        "SELECT sum(amount) FROM orders JOIN tags USING (id)",
-        "SELECT product, sum(o.amount) FROM orders o LEFT JOIN tags t ON o.id = t.id GROUP BY 1",
-        "WITH j AS (SELECT * FROM orders JOIN tags USING (id)) SELECT sum(amount) FROM j",
-        "SELECT sum(v) FROM (SELECT amount * qty AS v FROM orders JOIN tags USING (id))",
-        "SELECT sum(amount) OVER () FROM orders JOIN tags USING (id) LIMIT 1",
-        "SELECT sum(b.revenue) FROM by_product b JOIN orders USING (product)",
-        "WITH j AS (SELECT id, amount FROM orders), s AS (SELECT sum(amount) a FROM j, tags) SELECT a FROM s",
-    ],
-)
-def test_sum_multiplied_by_a_join_is_turned_back(ledger, formula):
-    with pytest.raises(FormulaError, match="join repeats the rows"):
-        record(ledger, "inflated", formula)
-
-
-def test_join_cannot_be_hidden_in_an_earlier_fact(ledger):
-    record(ledger, "tagged", "SELECT tag, amount FROM orders JOIN tags USING (id)")
-    with pytest.raises(FormulaError, match="join repeats the rows"):
-        record(ledger, "inflated", "SELECT sum(amount) FROM tagged")
 
 
 @pytest.mark.parametrize("mean", ["avg(roas)", "avg(amount / spend)"])

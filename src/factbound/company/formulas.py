@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from factbound.company.entries import Entry
 from factbound.errors import FormulaError
-from factbound.ledger.literals import check_repeatable
+from factbound.ledger.repeatable import check_repeatable
 from factbound.ledger.sql import DIALECT
 
 _MAX_LENGTH = 2_000

@@ -28,31 +28,20 @@ def not_supplied() -> FormulaError:
     return FormulaError("Only the company's definitions file can supply a number. Compute it, or `assume NUMBER`.")
 
 
-def company_constants(facts: Iterable[Fact], read: Iterable[Computed]) -> set[Constant]:
+def company_constants(metrics: Iterable[Fact], read: Iterable[Computed]) -> set[Constant]:
     """Those of each metric whose columns are all read. So a VAT of `/ 1.1` does not excuse an uplift of `* 1.1`."""
     columns = _columns(read)
-    metrics = (fact for fact in facts if fact.by_company and fact.kind == "sql" and not fact.uses)
     trees = [parse(metric.formula) for metric in metrics if _columns([metric]) <= columns]
-    return {_constant(number) for tree in trees for number in _numbers(tree)}
-
-
-def without(constants: set[Constant], tree: exp.Query) -> exp.Query:
-    """For the check on typed numbers: the query with 1 in the place of each of these."""
-    for number in _numbers(tree):
-        if _constant(number) in constants:
-            number.set("this", "1")
-    return tree
+    return {found for tree in trees for literal in tree.find_all(exp.Literal) if (found := constant(literal))}
 
 
 def _columns(results: Iterable[Computed]) -> set[str]:
     return {column for result in results for columns in result.reads.values() for column in columns}
 
 
-def _numbers(tree: exp.Query) -> list[exp.Literal]:
-    return [literal for literal in tree.find_all(exp.Literal) if not literal.is_string]
-
-
-def _constant(number: exp.Literal) -> Constant:
+def constant(number: exp.Expr) -> Constant | None:
+    if not (isinstance(number, exp.Literal) and number.is_number):
+        return None
     operator = number.parent
     while isinstance(operator, exp.Paren | exp.Cast):
         operator = operator.parent

@@ -30,12 +30,6 @@ def typed_constant(number: float) -> FormulaError:
     )
 
 
-def check_expression(expression: Expression) -> None:
-    if not varies(expression.tree, expression):
-        raise FormulaError(NO_DATA)
-    _check_operands(expression.tree)
-
-
 def varies(node: ast.AST, expression: Expression) -> bool:
     """Whether any fact can change this node's value."""
     match node:
@@ -45,14 +39,3 @@ def varies(node: ast.AST, expression: Expression) -> bool:
             if ast.dump(left) == ast.dump(right):
                 return False
     return any(varies(child, expression) for child in ast.iter_child_nodes(node))
-
-
-def _check_operands(node: ast.AST, multiplied: bool = False) -> None:
-    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
-        if not (is_conversion if multiplied else is_offset)(node.value):
-            raise typed_constant(node.value)
-    elif not isinstance(node, ast.Compare):
-        if not isinstance(node, ast.UnaryOp):
-            multiplied = isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Add | ast.Sub)
-        for child in ast.iter_child_nodes(node):
-            _check_operands(child, multiplied)

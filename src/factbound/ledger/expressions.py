@@ -89,6 +89,8 @@ class Expression:
     def value(self) -> Cell:
         try:
             value: Cell = self._evaluate(self.tree)
+            if isinstance(value, int) and abs(value) >= 2**63:
+                value = float(value)
         except (ArithmeticError, TypeError, ValueError, RecursionError) as error:
             raise FormulaError(f"Cannot compute {self.text!r}: {error}.") from None
         if isinstance(value, float) and not math.isfinite(value):

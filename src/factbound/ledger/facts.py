@@ -1,7 +1,7 @@
 """A fact: a formula that someone wrote, and the result that the host got by running it."""
 
 import re
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -32,6 +32,13 @@ def identifier(name: str) -> str:
     """A result column's name in a form that a draft can address."""
     plain = re.sub(r"\W+", "_", name).strip("_") or "value"
     return f"c_{plain}" if plain[0].isdigit() else plain
+
+
+class Sources(NamedTuple):
+    """The data behind a fact."""
+
+    files: list[str]
+    columns: list[str]
 
 
 class Spec(BaseModel):

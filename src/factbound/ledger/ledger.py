@@ -3,16 +3,18 @@
 import re
 import threading
 from collections.abc import Callable, Container, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from factbound.data import Dataset
 from factbound.errors import FormulaError
 from factbound.ledger import scripts, store
 from factbound.ledger.cells import NAME
+from factbound.ledger.checks import check_formula
 from factbound.ledger.company import company_constants
 from factbound.ledger.compare import same_result, same_values
-from factbound.ledger.compute import check_formula, compute
-from factbound.ledger.facts import SURVEY, Computed, Fact, Spec
+from factbound.ledger.compute import compute
+from factbound.ledger.facts import SURVEY, Computed, Fact, Sources, Spec
 from factbound.ledger.wording import check_labels, settle_units
 from factbound.run.files import write_whole
 from factbound.sandbox import Sandbox
@@ -28,7 +30,8 @@ class Ledger:
         self.folder = folder
         self.dataset = dataset
         self.sandbox = sandbox
-        self.facts: Mapping[str, Fact] = dict(facts)
+        self.facts = dict(facts)
+        self._ids = {name.casefold(): name for name in facts}
         self._lock = threading.RLock()
 
     def record(self, spec: Spec, origins: Container[str] | None = None) -> Fact:
@@ -42,13 +45,14 @@ class Ledger:
         """What `record` would store, if the formula could read only these facts."""
         result = compute(spec.formula, self.dataset, readable)
         if spec.origin != SURVEY:
-            result.warnings = self.check(spec.formula, result, readable)
+            result.warnings = self.check(spec.formula, result, readable, is_new=True)
         return self._fact(spec, result)
 
-    def check(self, formula: str, result: Computed, readable: Mapping[str, Fact]) -> list[str]:
+    def check(self, formula: str, result: Computed, readable: Mapping[str, Fact], *, is_new: bool) -> list[str]:
         """Raises if the formula is unsound, and otherwise returns warnings about it."""
-        excused = company_constants(self.facts.values(), [result, *self.lineage(result.uses)])
-        return check_formula(formula, result, self.dataset, readable, excused)
+        metrics = [fact for fact in self.facts.values() if fact.by_company and fact.kind == "sql" and not fact.uses]
+        excused = company_constants(metrics, [result, *self.lineage(result.uses)]) if metrics else set()
+        return check_formula(formula, result, self.dataset, readable, excused, is_new=is_new)
 
     def record_script(
         self,
@@ -63,7 +67,7 @@ class Ledger:
             try:
                 if isinstance(fact, Fact):
                     claim(name, origin)
-                    if not set(fact.uses) <= set(self._readable(fact)):
+                    if not set(fact.uses) <= self._readable(fact).keys():
                         raise FormulaError(f"{name} cannot be computed from itself. Track it under a new id.")
                     outcomes[name] = self._store(fact, run.products[name].png)
             except FormulaError as error:
@@ -77,11 +81,13 @@ class Ledger:
         outcomes: dict[str, Fact | FormulaError] = {}
         if not run.products:
             return run, outcomes
-        shaken, again = self.run_script(source, readable, shaken=True), self.run_script(source, readable)
+        with ThreadPoolExecutor() as pool:
+            shaken, again = pool.map(lambda shake: self.run_script(source, readable, shaken=shake), (True, False))
         for name, product in run.products.items():
             try:
                 if name not in again.products or not same_result(product.result, again.products[name].result):
                     raise FormulaError("The result differs from run to run. Set seeds, and sort before picking rows.")
+                scripts.check_reads_no_clock(source)
                 scripts.check_moves_with_data(product, shaken)
                 outcomes[name] = self._fact(product.spec.model_copy(update={"origin": origin}), product.result)
             except FormulaError as error:
@@ -96,40 +102,48 @@ class Ledger:
         """Notes the outcome of checks, by fact id."""
         with self._lock:
             marked = {name: self.facts[name].model_copy(update=update) for name, update in changes.items()}
-            self.facts = {**self.facts, **marked}
+            self.facts = self.facts | marked
 
     def lineage(self, ids: Iterable[str]) -> list[Fact]:
         """These facts and all that they rest on, in the ledger's order."""
-        facts, wanted = self.facts, set(ids)
-        for fact in reversed(list(facts.values())):
-            if fact.id in wanted:
-                wanted.update(fact.uses)
-        return [fact for fact in facts.values() if fact.id in wanted]
+        facts, wanted, pending = self.facts, set(), list(ids)
+        while pending:
+            if (name := pending.pop()) in facts and name not in wanted:
+                wanted.add(name)
+                pending += facts[name].uses
+        return [facts[name] for name in (filter(wanted.__contains__, facts) if len(wanted) > 1 else wanted)]
 
-    def sources(self, fact: Fact) -> tuple[list[str], list[str]]:
-        """The files and the columns behind a fact."""
-        reads = [item.reads for item in (self.lineage([fact.id]) if fact.uses else [fact])]
-        files = [table.source for table in self.dataset.profile.tables if any(table.name in read for read in reads)]
-        columns = [column for read in reads for names in read.values() for column in names]
-        return list(dict.fromkeys(files)), list(dict.fromkeys(columns))
+    def sources(self, fact: Fact) -> Sources:
+        return self._sources([*self.lineage(fact.uses), fact])[fact.id]
 
     def samples(self, fact: Fact) -> dict[str, int]:
         """The tables of which a script behind this fact saw only a sample, with the rows in each sample."""
         if not (samples := self.dataset.samples()):
             return {}
-
-        def tables(item: Fact, in_script: bool) -> set[str]:
+        in_scripts: set[str] = set()
+        tables: set[str] = set()
+        for item in reversed([*self.lineage(fact.uses), fact]):
             # A script reads a derived table by running its query on the sample.
-            in_script = item.kind == "script" or (in_script and bool(item.signature))
-            inherited = (tables(self.facts[name], in_script) for name in item.uses)
-            return set(item.reads if in_script else ()).union(*inherited)
-
-        read = tables(fact, in_script=False)
-        return {name: rows for name, rows in samples.items() if name in read}
+            if item.kind == "script" or (item.signature and item.id in in_scripts):
+                in_scripts.update(item.uses)
+                tables.update(item.reads)
+        return {name: rows for name, rows in samples.items() if name in tables}
 
     def save(self) -> None:
         with self._lock:
-            store.save(self.folder, [(fact, *self.sources(fact)) for fact in self.facts.values()])
+            store.save(self.folder, self.facts.values(), self._sources(self.facts.values()))
+
+    def _sources(self, facts: Iterable[Fact]) -> dict[str, Sources]:
+        """Each of the facts comes after those that it uses."""
+        file_of = {table.name: table.source for table in self.dataset.profile.tables}
+        found: dict[str, Sources] = {}
+        for fact in facts:
+            own = [Sources([file_of[name]], columns) for name, columns in fact.reads.items() if name in file_of]
+            parts = [*(found[name] for name in fact.uses if name in found), *own]
+            files = dict.fromkeys(file for part in parts for file in part.files)
+            columns = dict.fromkeys(column for part in parts for column in part.columns)
+            found[fact.id] = Sources(list(files), list(columns))
+        return found
 
     def _dependents(self, fact_id: str) -> list[Fact]:
         found: dict[str, Fact] = {}
@@ -138,12 +152,14 @@ class Ledger:
                 found[fact.id] = fact
         return list(found.values())
 
-    def _readable(self, spec: Spec) -> Mapping[str, Fact]:
+    def _readable(self, spec: Spec) -> dict[str, Fact]:
         """The facts that a formula with this id may read without going round in a circle."""
         if not re.fullmatch(NAME, spec.id) or len(spec.id) > _MAX_ID or spec.id.lower() in _RESERVED:
             raise FormulaError(f"{spec.id[:_MAX_ID]!r} cannot be an id. Use a short name of letters, digits and _.")
         if any(table.name.casefold() == spec.id.casefold() for table in self.dataset.profile.tables):
             raise FormulaError(f"{spec.id} is the name of a table. Choose another id.")
+        if spec.id not in self.facts:
+            return self.facts
         hidden = {spec.id, *(fact.id for fact in self._dependents(spec.id))}
         return {name: fact for name, fact in self.facts.items() if name not in hidden}
 
@@ -151,8 +167,7 @@ class Ledger:
         if not (result.rows or result.signature or result.picture) and spec.origin != SURVEY:
             raise FormulaError("The result has no rows. Check the filters against the data's values.")
         inputs = [self.facts[name] for name in result.uses]
-        inherited = [name for fact in inputs for name in fact.assumptions]
-        assumptions = [spec.id] if result.kind == "assumption" else list(dict.fromkeys(inherited))
+        assumptions = [spec.id] if result.kind == "assumption" else _assumptions(inputs)
         fields = {name: getattr(spec, name) for name in Spec.model_fields}
         fact = Fact(**fields, **dict(result), assumptions=assumptions)
         if spec.origin != SURVEY:
@@ -164,7 +179,7 @@ class Ledger:
 
     def _store(self, fact: Fact, png: bytes | None = None) -> Fact:
         with self._lock:
-            twin = next((old for old in self.facts.values() if old.id.casefold() == fact.id.casefold()), fact)
+            twin = self.facts.get(self._ids.get(fact.id.casefold(), ""), fact)
             if (twin.id, twin.origin) != (fact.id, fact.origin):
                 raise FormulaError(f"The id {twin.id} is taken. Choose another.")
             unchanged = (twin.description, twin.formula) == (fact.description, fact.formula)
@@ -172,11 +187,11 @@ class Ledger:
             if (unchanged or twin.rederivation == "disputed") and same_values(twin, fact):
                 fact.rederivation, fact.second_formula = twin.rederivation, twin.second_formula
             dependents = self._dependents(fact.id)
-            facts = {**self._readable(fact), fact.id: fact}
+            facts = self._readable(fact) | {fact.id: fact}
             for dependent in dependents:
                 facts[dependent.id] = self._recomputed(dependent, facts)
             self._keep_files(fact, png)
-            self.facts = facts
+            self.facts, self._ids[fact.id.casefold()] = facts, fact.id
         return fact
 
     def _recomputed(self, stale: Fact, facts: Mapping[str, Fact]) -> Fact:
@@ -190,7 +205,7 @@ class Ledger:
                 raise FormulaError("its script no longer gives it.")
         except FormulaError as error:
             raise FormulaError(f"The change would break {stale.id}, which reads this fact: {error}") from None
-        assumptions = list(dict.fromkeys(name for used in result.uses for name in facts[used].assumptions))
+        assumptions = _assumptions(facts[name] for name in result.uses)
         checks = {"replay": "pending"} | ({} if same_result(stale, result) else {"rederivation": "none"})
         fact = stale.model_copy(update={**dict(result), **checks, "assumptions": assumptions})
         self._keep_files(fact, png)
@@ -201,6 +216,10 @@ class Ledger:
             write_whole(self.folder / fact.picture, png)
         if fact.signature and fact.kind == "script":
             store.save_rows(self.folder, fact)
+
+
+def _assumptions(inputs: Iterable[Fact]) -> list[str]:
+    return list(dict.fromkeys(name for fact in inputs for name in fact.assumptions))
 
 
 def _by(origins: Container[str] | None, facts: Mapping[str, Fact]) -> Mapping[str, Fact]:

@@ -1,135 +1,183 @@
 """Turns back SQL whose result was typed rather than computed."""
 
+import re
+
 from sqlglot import exp
-from sqlglot.optimizer.scope import Scope
 
 from factbound.errors import FormulaError
+from factbound.ledger.company import Constant, constant
 from factbound.ledger.constants import NO_DATA, is_conversion, is_offset, typed_constant
+from factbound.ledger.dependence import Dependence
 from factbound.ledger.facts import Cell, Computed, is_numeric, is_temporal
 from factbound.ledger.lineage import Lineage, outputs, value_parts
 
 _SCALING = (exp.Mul, exp.Div, exp.IntDiv, exp.Mod)
 _TRANSPARENT = (exp.Paren, exp.Neg, exp.Cast)
-_UNREPEATABLE = (exp.Rand, exp.Uuid, exp.CurrentDate, exp.CurrentTime, exp.CurrentTimestamp, exp.Localtimestamp)
 _CODING = (exp.If, exp.Case, exp.Least, exp.Greatest)
+_SPLICING = (exp.DPipe, exp.Concat, exp.ConcatWs, exp.Format)
 _MAX_CODE = 12
+_LONGEST_CYCLE = 100
+_DIGITS = re.compile(r"(?<![\d\\])\d[\d,]*(?:\.\d+)?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+$€£¥₩]*\d[\d,]*(\.\d+)?%?")
 
 
-def check_repeatable(tree: exp.Query) -> None:
-    clock = any(call.name.lower() in ("now", "today") for call in tree.find_all(exp.Anonymous))
-    if clock or tree.find(*_UNREPEATABLE):
-        raise FormulaError("A formula must give the same result each time: no clock and no random numbers.")
-    if any(not sample.args.get("seed") for sample in tree.find_all(exp.TableSample)):
-        raise FormulaError("A sample needs a seed. Or use ORDER BY hash(column) LIMIT n.")
-
-
-def check_literals(lineage: Lineage, result: Computed) -> None:
+def check_literals(lineage: Lineage, result: Computed, excused: set[Constant]) -> None:
+    """`excused` are the constants that the company's own metrics use."""
     if len(lineage.tree.selects) != len(result.columns):
         raise FormulaError("The ledger cannot trace this query. Name each result column in the outer SELECT.")
-    any_varies = False
+    one_row, data = len(result.rows) == 1, Dependence(lineage)
+    tracer, any_varies = _Tracer(lineage, data, excused, codes_allowed=not one_row), False
     for place, (name, sql_type) in enumerate(zip(result.columns, result.types, strict=True)):
-        branches = outputs(lineage.tree, place)
-        tracer = _Tracer(lineage, codes_allowed=len(result.rows) != 1)
-        if all(tracer.varies(branch) for branch in branches):
-            any_varies = True
-            for branch in branches if is_numeric(sql_type) else ():
+        branches, cells = outputs(lineage.tree, place), [row[place] for row in result.rows]
+        is_number = is_numeric(sql_type) or ((one_row or place > 0) and _are_figures(cells))
+        if sql_type == "VARCHAR":
+            _check_spliced_figures(lineage, branches)
+        if not all(map(data.varies, branches)):
+            is_label = not (is_number or is_temporal(sql_type)) or _numbers_the_rows(cells)
+            if not is_label and not (place == 0 and all(_is_threshold(lineage, branch) for branch in branches)):
+                raise FormulaError(f"Column {name}: {NO_DATA}")
+            continue
+        any_varies = any_varies or not all(map(data.counts_chosen_rows, branches))
+        for branch in branches:
+            if is_number:
                 tracer.check(branch)
-        elif (is_numeric(sql_type) or is_temporal(sql_type)) and not _counts_rows([r[place] for r in result.rows]):
-            raise FormulaError(f"Column {name}: {NO_DATA}")
+            elif one_row and is_temporal(sql_type) and _types_date(lineage, branch, str(cells[0])):
+                raise FormulaError(f"Column {name}: {NO_DATA}")
     if not any_varies:
         raise FormulaError(NO_DATA)
 
 
-def _counts_rows(cells: list[Cell]) -> bool:
-    """A typed 1, 2, 3 that only numbers the rows."""
+def _are_figures(cells: list[Cell]) -> bool:
+    """Numbers that were made into text."""
+    return bool(cells) and all(isinstance(cell, str) and _FIGURE.fullmatch(cell) for cell in cells)
+
+
+def _numbers_the_rows(cells: list[Cell]) -> bool:
+    """A typed 1, 2, 3."""
     distinct = set(cells)
     return len(distinct) > 1 and any(distinct == set(range(start, start + len(distinct))) for start in (0, 1))
 
 
-def _number(node: exp.Expr) -> float | None:
+def _is_threshold(lineage: Lineage, node: exp.Expr) -> bool:
+    """A typed key that names what a condition selects: a year, a cut-off, a day of a calendar."""
+    key = _bare(node)
+    conditions = lineage.scope(node).expression.find_all(exp.Predicate)
+    return any(part == key for condition in conditions for part in condition.walk())
+
+
+def _check_spliced_figures(lineage: Lineage, branches: list[exp.Expr]) -> None:
+    """As in 'about ' || 31000. The check on labels reads only the strings of a formula."""
+    for text in (part for branch in branches for part in lineage.ingredients(branch) if isinstance(part, _SPLICING)):
+        for piece in text.iter_expressions():
+            number = _number(piece) if _bare(piece).is_number else None
+            if number and not is_offset(number) and not _is_threshold(lineage, piece):
+                raise typed_constant(number)
+
+
+def _types_date(lineage: Lineage, node: exp.Expr, cell: str) -> bool:
+    return any(part.is_string and part.name[:10] == cell[:10] for part in lineage.ingredients(node))
+
+
+def _bare(node: exp.Expr) -> exp.Expr:
     while isinstance(node, _TRANSPARENT):
         node = node.this
+    return node
+
+
+def _number(node: exp.Expr) -> float | None:
+    literal = _bare(node)
     try:
-        return float(node.name) if isinstance(node, exp.Literal) else None
+        return float(literal.name) if isinstance(literal, exp.Literal) else None
     except ValueError:
         return None
 
 
 class _Tracer:
-    def __init__(self, lineage: Lineage, codes_allowed: bool) -> None:
+    def __init__(self, lineage: Lineage, data: Dependence, excused: set[Constant], codes_allowed: bool) -> None:
         self._lineage = lineage
+        self._data = data
+        self._excused = excused
         self._codes_allowed = codes_allowed
-        self._varies: dict[int, bool] = {}
         self._checked: set[tuple[int, bool]] = set()
 
-    def varies(self, node: exp.Expr) -> bool:
-        if id(node) not in self._varies:
-            self._varies[id(node)] = True  # A recursive query refers to itself.
-            self._varies[id(node)] = self._depends_on_data(node)
-        return self._varies[id(node)]
-
-    def _depends_on_data(self, node: exp.Expr) -> bool:
-        if isinstance(node, exp.Column):
-            return self._column_varies(node)
-        if isinstance(node, exp.Null):
-            return isinstance(node.parent, exp.Alias | exp.Select)
-        if isinstance(node, exp.Query):
-            return all(self.varies(output) for output in outputs(node, 0))
-        if isinstance(node, exp.Sub | exp.Div) and node.left.unnest() == node.right.unnest():
-            return False
-        if isinstance(node, exp.Count | exp.Sum | exp.Exists | exp.RowNumber | exp.Rank | exp.DenseRank | exp.Ntile):
-            counted = node.this if isinstance(node, exp.Exists) else node
-            return self._lineage.reads_data(self._lineage.scope(counted))
-        return any(self.varies(child) for child in node.iter_expressions())
-
-    def _column_varies(self, column: exp.Column) -> bool:
-        source = self._lineage.source(column)
-        if self._lineage.is_data(source):
-            return True
-        if definitions := self._lineage.definitions(column):
-            return all(self.varies(definition) for definition in definitions)
-        if isinstance(source, Scope) and not isinstance(source.expression, exp.Query):
-            return any(self.varies(part) for part in source.expression.find_all(exp.Column, exp.Query))
-        if isinstance(source, exp.Table) and not source.args.get("pivots"):
-            return any(self.varies(part) for part in source.find_all(exp.Query))
-        return self._lineage.reads_data(source if isinstance(source, Scope) else self._lineage.scope(column))
-
     def check(self, node: exp.Expr, scaling: bool = False) -> None:
-        """Raises for a typed number that can end up in the value."""
+        """Raises for a typed number that can end up in the value. With `scaling`, the node is a factor of data."""
         if (id(node), scaling) in self._checked:
             return
         self._checked.add((id(node), scaling))
         if (number := _number(node)) is not None:
-            if not self._is_allowed(node, number, scaling):
-                raise typed_constant(number)
+            self._check_number(node, number, scaling)
+        elif node.is_string:
+            self._check_text(node, scaling)
         elif isinstance(node, exp.Column):
             self._check_column(node, scaling)
-        elif not (_is_banding(node) or (isinstance(node, exp.Mod) and self._codes_allowed)):
-            scaling = isinstance(node, _SCALING) or (scaling and isinstance(node, _TRANSPARENT))
-            for part in value_parts(node):
-                self.check(part, scaling)
+        elif percent := _percentage(node):
+            self._check_number(node.expression, percent / 100, scaling=False)
+        else:
+            for part in self._parts(node):
+                self.check(part, self._scales(node, scaling))
+
+    def _parts(self, node: exp.Expr) -> list[exp.Expr]:
+        if banded := _banded(node):
+            return [banded]
+        if isinstance(node, exp.Mod) and self._codes_allowed:
+            return [] if (_number(node.right) or 0) <= _LONGEST_CYCLE else [node.left]
+        if isinstance(node, exp.Pow) and not self._data.varies(node) and (_number(node.expression) or 0) % 1:
+            return [node.this, node.expression]
+        return list(value_parts(node))
+
+    def _scales(self, node: exp.Expr, scaling: bool) -> bool:
+        """Whether the node's parts are factors of data. Constants that are multiplied and then added are not."""
+        if isinstance(node, _SCALING):
+            return scaling or self._data.varies(node)
+        is_constant_call = isinstance(node, exp.Func) and not self._data.varies(node)
+        return scaling and (is_constant_call or isinstance(node, (*_TRANSPARENT, exp.Case, exp.If)))
+
+    def _check_number(self, node: exp.Expr, number: float, scaling: bool) -> None:
+        allowed = (number == 0 and isinstance(node.parent, _CODING)) or (is_conversion if scaling else is_offset)(
+            number
+        )
+        if not (allowed or (not scaling and self._is_code(node, number)) or constant(_bare(node)) in self._excused):
+            raise typed_constant(number)
+
+    def _is_code(self, node: exp.Expr, number: float) -> bool:
+        """A small whole number that names a group, or scores the answers on a scale."""
+        if not (isinstance(node.parent, _CODING) and number.is_integer() and abs(number) <= _MAX_CODE):
+            return False
+        case = node.find_ancestor(exp.Case)
+        return self._codes_allowed or bool(case and len(case.args["ifs"]) > 1 and isinstance(case.parent, exp.Avg))
+
+    def _check_text(self, text: exp.Expr, scaling: bool) -> None:
+        """Digits in a string that is cut up or joined, and then read as a number."""
+        is_word = re.search(r"[^\W\d]", text.name) and self._data.varies(text.parent or text)
+        for digits in () if is_word or _DATE.match(text.name) else _DIGITS.findall(text.name):
+            self._check_number(text, float(digits.replace(",", "")), scaling)
 
     def _check_column(self, column: exp.Column, scaling: bool) -> None:
         if self._lineage.is_data(self._lineage.source(column)):
             return
         definitions = self._lineage.definitions(column)
-        if not definitions and not self.varies(column):
+        if not definitions and not self._data.varies(column):
             raise FormulaError(f"{column.name} is typed into the query. Record each number as `assume NUMBER`.")
         for definition in definitions:
             self.check(definition, scaling)
 
-    def _is_allowed(self, node: exp.Expr, number: float, scaling: bool) -> bool:
-        if scaling:
-            return is_conversion(number)
-        is_code = isinstance(node.parent, _CODING) and number.is_integer() and abs(number) <= _MAX_CODE
-        return is_offset(number) or (is_code and self._codes_allowed)
+
+def _percentage(node: exp.Expr) -> float | None:
+    """The 30 of `* 30 / 100`, in which each number alone would pass for a conversion."""
+    if not isinstance(node, exp.Div) or _number(node.right) != 100:
+        return None
+    number = _number(node.left.right if isinstance(node.left, exp.Mul) else node.left)
+    return number if number and 1 < number < 100 else None
 
 
-def _is_banding(node: exp.Expr) -> bool:
-    """floor(column / 500) * 500, where the constant only sets the width of a band."""
+def _banded(node: exp.Expr) -> exp.Expr | None:
+    """The column of floor(column / 500) * 500, where the constant only sets the width of a band."""
     if not isinstance(node, exp.Mul) or not (width := _number(node.right)):
-        return False
+        return None
     inner = node.left
     while isinstance(inner, (*_TRANSPARENT, exp.Floor, exp.Ceil, exp.Round)):
         inner = inner.this
-    return isinstance(inner, exp.Div | exp.IntDiv) and _number(inner.right) == width and bool(inner.find(exp.Column))
+    is_band = isinstance(inner, exp.Div | exp.IntDiv) and _number(inner.right) == width and inner.find(exp.Column)
+    return inner.this if is_band else None

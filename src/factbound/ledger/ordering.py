@@ -8,6 +8,11 @@ from sqlglot import exp
 from factbound.errors import FormulaError
 
 _SHUFFLING = ("group", "distinct", "joins", "qualify")
+_HEEDS_ORDER = (
+    *(exp.First, exp.Last, exp.AnyValue, exp.ArgMax, exp.ArgMin, exp.Mode, exp.ArrayAgg, exp.GroupConcat),
+    *(exp.RowNumber, exp.Ntile, exp.Lag, exp.Lead, exp.FirstValue, exp.LastValue, exp.NthValue, exp.WindowSpec),
+    *(exp.ApproxQuantile, exp.ApproxTopK),
+)
 
 
 def order_ties(tree: exp.Query, stored: set[str]) -> None:
@@ -16,6 +21,23 @@ def order_ties(tree: exp.Query, stored: set[str]) -> None:
     for query in list(tree.find_all(exp.Select, exp.SetOperation)):
         if query is tree or query.args.get("limit"):
             ordering.fix(query)
+
+
+def heeds_row_order(tree: exp.Query) -> bool:
+    """Whether it has a part that picks among tied rows by the order in which they come."""
+    return any(
+        isinstance(node, _HEEDS_ORDER)
+        or (isinstance(node, exp.Distinct) and node.args.get("on"))
+        or (isinstance(node, exp.Anonymous) and node.name.lower() == "arbitrary")
+        for node in tree.walk()
+    )
+
+
+def without_order(query: exp.Query) -> exp.Query:
+    """Spares the sort, for a reader that needs only to get the same rows."""
+    if not any(map(query.args.get, ("limit", "offset"))) and not query.find(exp.Distinct):
+        query.set("order", None)
+    return query
 
 
 class _Ordering:

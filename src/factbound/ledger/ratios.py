@@ -1,6 +1,5 @@
 """Finds columns that are the ratio of two others, and warns of a mean taken over them."""
 
-from dataclasses import dataclass
 from itertools import permutations
 
 from sqlglot import exp
@@ -14,16 +13,8 @@ _MAX_COLUMNS = 40
 _MIN_DISTINCT = 4
 
 
-@dataclass(frozen=True)
-class Ratio:
-    numerator: str
-    denominator: str
-    scale: int
-    """100 where the column holds a percentage."""
-
-
-def ratio_parts(dataset: Dataset, table: Table, name: str) -> Ratio | None:
-    """The two columns whose quotient, allowing for rounding, is this column."""
+def _stored_parts(dataset: Dataset, table: Table, name: str) -> tuple[str, str] | None:
+    """The two columns whose quotient, allowing for rounding, is this column as a fraction or a percentage."""
     numeric = [column.name for column in table.columns if column.type in ("integer", "number") and column.name != name]
     others = numeric[:_MAX_COLUMNS]
     picks = ", ".join(map(quoted, [name, *others]))
@@ -35,9 +26,8 @@ def ratio_parts(dataset: Dataset, table: Table, name: str) -> Ratio | None:
         usable = [row for row in rows if row[top] is not None and row[bottom]]
         if len(usable) < _MIN_DISTINCT or len({row[bottom] for row in usable}) == 1:
             continue
-        for scale in (1, 100):
-            if all(abs(scale * row[top] / row[bottom] - row[0]) <= slack for row in usable):
-                return Ratio(others[top - 1], others[bottom - 1], scale)
+        if any(all(abs(scale * row[top] / row[bottom] - row[0]) <= slack for row in usable) for scale in (1, 100)):
+            return others[top - 1], others[bottom - 1]
     return None
 
 
@@ -64,6 +54,5 @@ def _parts(lineage: Lineage, dataset: Dataset, node: exp.Expr) -> tuple[str, str
     for table in dataset.profile.tables:
         for column in table.columns if table.name.lower() == table_name else ():
             if column.name.lower() == node.name and column.type == "number":
-                ratio = ratio_parts(dataset, table, column.name)
-                return (ratio.numerator, ratio.denominator) if ratio else None
+                return _stored_parts(dataset, table, column.name)
     return next((_parts(lineage, dataset, definition) for definition in lineage.definitions(node)), None)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import partial
 
 from factbound import sandbox
 from factbound.errors import FormulaError
 from factbound.ledger.compare import same_result
 from factbound.ledger.compute import compute
-from factbound.ledger.facts import SURVEY, Fact
+from factbound.ledger.facts import SURVEY, Computed, Fact
 from factbound.ledger.ledger import Ledger
 from factbound.ledger.scripts import ScriptRun
 
@@ -20,27 +20,19 @@ def replay(ledger: Ledger, facts: Iterable[Fact], *, recheck: bool = False) -> d
 
     With `recheck` the checks on formulas run again too, for a ledger that may have been edited on disk.
     """
-
-    @cache
-    def script_run(source: str) -> ScriptRun:
-        return ledger.run_script(source, ledger.facts)
-
-    def failure(fact: Fact) -> str | None:
-        try:
-            if fact.kind == "script":
-                return _script_failure(ledger, fact, script_run(fact.formula))
-            fresh = compute(fact.formula, ledger.dataset, ledger.facts)
-            if recheck and (fact.origin != SURVEY or not (fresh.reads or fresh.uses or fact.by_company)):
-                ledger.check(fact.formula, fresh, ledger.facts)
-        except FormulaError as error:
-            return f"its formula fails: {error}"
-        return None if same_result(fact, fresh) else _difference(fact, fact.model_copy(update=dict(fresh)))
-
     facts = list(facts)
     skipped = {fact.id for fact in facts if fact.kind == "script" and sandbox.unavailable()}
     runnable = [fact for fact in facts if fact.id not in skipped]
-    with ThreadPoolExecutor(1 if any(fact.kind == "script" for fact in runnable) else _AT_ONCE) as pool:
-        failures = {fact.id: why for fact, why in zip(runnable, pool.map(failure, runnable), strict=True) if why}
+    formulas = list({(fact.kind, fact.formula): fact for fact in runnable}.values())  # One script gives several facts.
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        runs = list(pool.map(partial(_run, ledger), formulas))
+    # Side by side they share time and memory, so one that broke a limit gets a turn alone.
+    results = {
+        (fact.kind, fact.formula): _run(ledger, fact) if isinstance(run, FormulaError) else run
+        for fact, run in zip(formulas, runs, strict=True)
+    }
+    reasons = {fact.id: _failure(ledger, fact, results[fact.kind, fact.formula], recheck) for fact in runnable}
+    failures = {name: why for name, why in reasons.items() if why}
     states = {fact.id: "failed" if fact.id in failures else "passed" for fact in runnable}
     ledger.mark({name: {"replay": state} for name, state in (states | dict.fromkeys(skipped, "skipped")).items()})
     return failures
@@ -51,19 +43,43 @@ def replay_pending(ledger: Ledger) -> None:
     replay(ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
 
 
+def _run(ledger: Ledger, fact: Fact) -> Computed | ScriptRun | FormulaError:
+    try:
+        if fact.kind != "script":
+            return compute(fact.formula, ledger.dataset, ledger.facts)
+        run = ledger.run_script(fact.formula, ledger.facts)
+    except FormulaError as error:
+        return error
+    return FormulaError(run.error) if run.error else run
+
+
+def _failure(ledger: Ledger, fact: Fact, run: Computed | ScriptRun | FormulaError, recheck: bool) -> str | None:
+    if isinstance(run, FormulaError):
+        return f"its formula fails: {run}"
+    if isinstance(run, ScriptRun):
+        return _script_failure(ledger, fact, run)
+    if recheck and (fact.origin != SURVEY or not (run.reads or run.uses or fact.by_company)):
+        try:
+            ledger.check(fact.formula, run, ledger.facts, is_new=False)
+        except FormulaError as error:
+            return f"its formula fails: {error}"
+    return _difference(fact, run)
+
+
 def _script_failure(ledger: Ledger, fact: Fact, run: ScriptRun) -> str | None:
     product = run.products.get(fact.id)
     if product is None:
-        return f"its script no longer gives it ({run.error or 'it is not tracked'})"
+        return "its script no longer tracks it"
     if not (product.result.reads or product.result.uses):
         return "its script reads no table"
     if fact.picture and not (ledger.folder / fact.picture).is_file():
         return f"{fact.picture} is missing"
-    fresh = fact.model_copy(update=dict(product.result))
-    return None if same_result(fact, fresh) else _difference(fact, fresh)
+    return _difference(fact, product.result)
 
 
-def _difference(stored: Fact, fresh: Fact) -> str:
+def _difference(stored: Fact, fresh: Computed) -> str | None:
+    if same_result(stored, fresh):
+        return None
     for row, other in zip(stored.rows, fresh.rows, strict=False):
         if row != other:
             was, now = (", ".join(map(str, cells))[:120] for cells in (row, other))

@@ -16,6 +16,7 @@ from factbound.sandbox import Outcome, Sandbox, Tracked
 
 _SMALL_COUNT = 100
 _LARGEST_SETTING = 12
+_CLOCK = re.compile(r"""\b(utc)?(now|today)\(|\(["'](now|today)["']\)|\bcurrent_(date|timestamp)\b""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,12 @@ def literals(source: str) -> tuple[list[float], list[str]]:
     """The numbers and the strings that the script's author typed."""
     values = [node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant)]
     return [v for v in values if isinstance(v, int | float)], [v for v in values if isinstance(v, str)]
+
+
+def check_reads_no_clock(source: str) -> None:
+    """Today's date is the same in two runs, and another when the report is verified."""
+    if _CLOCK.search(ast.unparse(ast.parse(source))):
+        raise FormulaError("A script must give the same result on any day. Use the data's last date, not today's.")
 
 
 def check_moves_with_data(product: Product, shaken: ScriptRun) -> None:

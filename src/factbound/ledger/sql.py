@@ -12,9 +12,11 @@ from factbound.data.sql import quoted
 from factbound.errors import FormulaError
 from factbound.ledger.cells import find_fact
 from factbound.ledger.facts import Fact, is_numeric, is_temporal
-from factbound.ledger.ordering import order_ties
+from factbound.ledger.ordering import heeds_row_order, order_ties, without_order
 
 DIALECT = "duckdb"
+MAX_NESTED = 20
+"""How many formulas of other facts one query may hold."""
 
 
 @dataclass(frozen=True)
@@ -43,33 +45,59 @@ def parse(text: str) -> exp.Query:
 
 
 def compile_sql(text: str, profile: Profile, facts: Mapping[str, Fact], *, expand: bool = False) -> Query:
-    """With `expand`, facts made by SQL are bound as their formulas rather than as their stored rows."""
-    tree = parse(text)
-    _bind_scalars(tree, facts)
-    own = {cte.alias.casefold() for cte in tree.find_all(exp.CTE)}
-    named = {table.name.casefold() for table in tree.find_all(exp.Table)}
-    used = [fact for fact in facts.values() if fact.id.casefold() in named - own]
-    reads = _reads(tree, profile, named)
-    order_ties(tree, {fact.id.casefold() for fact in used if not fact.signature})
-    if used:
-        earlier = tree.args.get("with_")
-        bound = [
-            exp.CTE(this=as_query(fact, profile, facts, expand=expand), alias=exp.TableAlias(this=_name(fact.id)))
-            for fact in used
-        ]
-        recursive = earlier is not None and earlier.recursive
-        tree.set("with_", exp.With(expressions=[*bound, *tree.ctes], recursive=recursive))
-    return Query(tree, reads, [fact.id for fact in used])
+    """With `expand`, the nearest facts made by SQL are bound as their formulas rather than as their stored rows."""
+    return _Compiler(profile, facts, expand).compile(text)
 
 
-def as_query(fact: Fact, profile: Profile, facts: Mapping[str, Fact], *, expand: bool = False) -> exp.Query:
-    """A query that gives the fact's rows."""
-    if fact.picture:
-        raise FormulaError(f"{fact.id} is a picture, which no formula can read.")
-    if fact.kind == "sql" and (fact.signature or (expand and not p_values.CALL.search(fact.formula))):
-        inner = compile_sql(fact.formula, profile, facts, expand=expand).tree
-        alias = exp.TableAlias(this=_name(fact.id), columns=[_name(column) for column in fact.columns])
-        return exp.select("*").from_(exp.Subquery(this=inner, alias=alias))
+def as_query(fact: Fact, profile: Profile, facts: Mapping[str, Fact]) -> exp.Query:
+    """A query that gives the fact's rows, in their order."""
+    return _Compiler(profile, facts, expand=False).rows_of(fact, in_order=True)
+
+
+class _Compiler:
+    def __init__(self, profile: Profile, facts: Mapping[str, Fact], expand: bool) -> None:
+        self._profile = profile
+        self._facts = facts
+        self._expand = expand
+        self._nested = 0
+
+    def compile(self, text: str) -> Query:
+        tree = parse(text)
+        _bind_scalars(tree, self._facts)
+        own = {cte.alias.casefold() for cte in tree.find_all(exp.CTE)}
+        named = {table.name.casefold(): table.name for table in tree.find_all(exp.Table)}
+        reads = _reads(tree, self._profile, set(named))
+        others = sorted(named.keys() - own - {name.casefold() for name in reads} - {""})
+        used = [fact for key in others if (fact := _named(self._facts, named[key]))]
+        order_ties(tree, {fact.id.casefold() for fact in used if not fact.signature})
+        if used:
+            in_order = heeds_row_order(tree) or bool(tree.find(exp.Union, exp.TableSample))
+            bound = [exp.CTE(this=self.rows_of(fact, in_order), alias=_alias(fact.id)) for fact in used]
+            earlier = tree.args.get("with_")
+            recursive = earlier is not None and earlier.recursive
+            tree.set("with_", exp.With(expressions=[*bound, *tree.ctes], recursive=recursive))
+        return Query(tree, reads, [fact.id for fact in used])
+
+    def rows_of(self, fact: Fact, in_order: bool) -> exp.Query:
+        """`in_order` matters only for a derived table, which would have to be sorted."""
+        if fact.picture:
+            raise FormulaError(f"{fact.id} is a picture, which no formula can read.")
+        expands = self._expand and self._nested < MAX_NESTED and not p_values.CALL.search(fact.formula)
+        if fact.kind != "sql" or not (fact.signature or expands):
+            return _stored_rows(fact)
+        self._nested += 1
+        if self._nested > MAX_NESTED and not self._expand:
+            raise FormulaError(f"A formula can rest on {MAX_NESTED} derived tables. Merge some steps into one query.")
+        inner = self.compile(fact.formula).tree
+        rows = without_order(inner) if fact.signature and not in_order else inner
+        return exp.select("*").from_(exp.Subquery(this=rows, alias=_alias(fact.id, *fact.columns)), copy=False)
+
+
+def _named(facts: Mapping[str, Fact], name: str) -> Fact | None:
+    return facts.get(name) or next((fact for fact in facts.values() if fact.id.casefold() == name.casefold()), None)
+
+
+def _stored_rows(fact: Fact) -> exp.Query:
     types = [_stored_type(sql_type) for sql_type in fact.types]
     picks = ", ".join(
         f"CAST(cells[{at}] AS {sql_type}) AS {quoted(column)}"
@@ -82,8 +110,9 @@ def as_query(fact: Fact, profile: Profile, facts: Mapping[str, Fact], *, expand:
     return query
 
 
-def _name(text: str) -> exp.Identifier:
-    return exp.to_identifier(text, quoted=True)
+def _alias(table: str, *columns: str) -> exp.TableAlias:
+    name, *names = (exp.to_identifier(text, quoted=True) for text in (table, *columns))
+    return exp.TableAlias(this=name, columns=names)
 
 
 def _stored_type(sql_type: str) -> str:

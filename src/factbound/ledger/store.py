@@ -1,14 +1,16 @@
 """The ledger on disk: calculation_metadata.json."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from factbound.errors import InputError
-from factbound.ledger.facts import Fact
-from factbound.run.files import write_json, write_whole
+from factbound.ledger.facts import Fact, Sources
+from factbound.run.files import write_whole
 
 LEDGER = "calculation_metadata.json"
 
@@ -22,23 +24,23 @@ def save_rows(folder: Path, fact: Fact) -> None:
     write_whole(_rows_file(folder, fact.id), json.dumps(fact.rows, ensure_ascii=False))
 
 
-def save(folder: Path, entries: Iterable[tuple[Fact, list[str], list[str]]]) -> None:
-    """Each entry is a fact with its source files and source columns."""
+def save(folder: Path, facts: Iterable[Fact], sources: Mapping[str, Sources]) -> None:
     calculations = [
         {
             "id": fact.id,
             "value": fact.value,
             "description": fact.description,
             "formula": fact.formula,
-            "source_file": ", ".join(files),
-            "source_columns": columns,
+            "source_file": ", ".join(sources[fact.id].files),
+            "source_columns": sources[fact.id].columns,
             "importance": fact.importance,
             **fact.model_dump(exclude={"rows"}, exclude_defaults=True),
         }
-        for fact, files, columns in entries
+        for fact in facts
     ]
     stamp = datetime.now(UTC).isoformat(timespec="seconds")
-    write_json(folder / LEDGER, {"generated_at": stamp, "calculations": calculations})
+    # The standard library indents in Python, which is ten times slower on long tables.
+    write_whole(folder / LEDGER, to_json({"generated_at": stamp, "calculations": calculations}, indent=1) + b"\n")
 
 
 def load(folder: Path) -> dict[str, Fact]:

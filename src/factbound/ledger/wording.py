@@ -2,11 +2,14 @@
 
 import re
 
+from sqlglot import exp
+
 from factbound.data import Profile
 from factbound.errors import FormulaError
 from factbound.ledger import scripts
-from factbound.ledger.compute import scales_to_percent
-from factbound.ledger.facts import Fact, identifier
+from factbound.ledger.facts import Computed, Fact, identifier
+from factbound.ledger.lineage import outputs, value_parts
+from factbound.ledger.sql import parse
 
 _NUMERAL = re.compile(r"(?<![\d.A-Za-z_])\d[\d,]*(?:\.\d+)?\s?(?:%|percent|퍼센트|x\b|×|배)?")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d)?|\b(19|20)\d\d(?!\d|[,.]\d)")
@@ -25,9 +28,32 @@ def settle_units(fact: Fact) -> dict[str, str]:
     for column, unit in units.items():
         if _SCALE.search(unit) or len(unit) > _MAX_UNIT:
             raise FormulaError(f"{unit!r} is not a unit. Keep values unscaled, in a plain unit such as KRW or days.")
-        if unit in ("%", "pp") and scales_to_percent(fact.formula, fact, column):
+        if unit in ("%", "pp") and _scales_to_percent(fact, column):
             raise FormulaError(f"The unit {unit} takes a fraction, so do not multiply {column} by 100.")
     return units
+
+
+def _scales_to_percent(fact: Fact, column: str) -> bool:
+    """Whether a column was multiplied by 100, which a percentage unit would then do again."""
+    if fact.kind != "sql":
+        return fact.kind == "expression" and bool(re.search(r"\*\s*100(\.0)?\b|\b100(\.0)?\s*\*", fact.formula))
+    pending = outputs(parse(fact.formula), fact.columns.index(column))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, exp.Mul) and any(side.is_number and side.to_py() == 100 for side in node.flatten()):
+            return True
+        pending.extend(value_parts(node))
+    return False
+
+
+def typed_labels(formula: str, result: Computed) -> dict[str, list[str]]:
+    """For each text column, the labels that the formula's author wrote."""
+    labels = {}
+    for place, column in enumerate(result.columns):
+        cells = {cell for row in result.rows if isinstance(cell := row[place], str)}
+        if typed := sorted(cell for cell in cells if f"'{cell}'" in formula or f'"{cell}"' in formula):
+            labels[column] = typed
+    return labels
 
 
 def check_labels(fact: Fact, profile: Profile, inputs: list[Fact]) -> None:
@@ -59,7 +85,7 @@ def _claimed_figure(text: str, settings: set[float], known: list[str]) -> str | 
     if not _NUMERAL.search(text):
         return None
     bare = _DATE.sub(" ", text)
-    for label in sorted((label for label in known if re.search(r"\d", label)), key=len, reverse=True):
+    for label in sorted((label for label in known if label in bare and re.search(r"\d", label)), key=len, reverse=True):
         bare = re.sub(rf"(?<![\d.,]){re.escape(label)}(?!\d)", " ", bare)
     for numeral in _NUMERAL.findall(bare):
         digits = re.sub(r"[^\d.]", "", numeral)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from factbound import sandbox
 from factbound.errors import FormulaError
 from factbound.ledger import Fact, Spec
-from factbound.ledger.compute import typed_labels
+from factbound.ledger.wording import typed_labels
 from factbound.team import roles
 from factbound.team.agents.member import Done, Member, Unfinished
 from factbound.team.briefs.company import definitions_outline
