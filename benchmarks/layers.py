@@ -12,7 +12,11 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
+import recorded
+from model_server import ModelServer, Reply
+
 import factbound
+from benchmarks import ROOT
 from factbound.team import roles
 from factbound.team.agents import context, model
 from factbound.team.briefs import outlines
@@ -20,12 +24,6 @@ from factbound.team.calls import gateway
 from factbound.team.tools import recording
 from factbound.team.workers import coding, reporting, validation
 from factbound.team.workspace import Workspace
-
-ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
-
-import recorded  # noqa: E402
-from model_server import ModelServer, Reply  # noqa: E402
 
 SECONDS_PER_CALL, TOKENS_PER_SECOND = 1.5, 60
 SPEED_UP = 20
@@ -36,14 +34,15 @@ def without_isolation():
     """One conversation for all: each request also holds what every other agent has said, and nothing runs at once."""
     call, conversations = gateway.Gateway.call, {}
 
-    async def shared(self, request):
+    async def shared(self, request, keep):
         others = "\n".join(text for agent, text in conversations.items() if agent != request.agent)
-        events = await call(self, replace(request, system=f"{request.system}\n{others}"))
-        reply = "".join(
-            str(*event["contentBlockDelta"]["delta"].values()) for event in events if "contentBlockDelta" in event
-        )
-        conversations[request.agent] = f"{context.transcript(request.messages)}\n{reply}"
-        return events
+
+        def overhear(reply):
+            said = "".join(str(piece) for block in reply.blocks for piece in block.pieces)
+            conversations[request.agent] = f"{context.transcript(request.messages)}\n{said}"
+            keep(reply)
+
+        await call(self, replace(request, system=f"{request.system}\n{others}"), overhear)
 
     return [patch.object(gateway.Gateway, "call", shared)], {"parallel": 1}
 

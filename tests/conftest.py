@@ -52,7 +52,7 @@ def out(tmp_path):
 @pytest.fixture
 def run_team(model_server, shop, out, monkeypatch):
     """`run_team(team(...))` makes a report on the shop. `run_team.server` holds the requests, even after a failure."""
-    monkeypatch.setattr("factbound.team.calls.gateway.FIRST_WAIT", 0.01)
+    monkeypatch.setattr("factbound.team.calls.gateway.FIRST_WAIT", 0.001)
 
     def run(answer, request="How are sales?", data=shop, **options):
         run.server = model_server(answer)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from wire_protocols import flatten, protocol_for
+from wire_protocols import flatten, protocol_named, signature
 
 DUMMY_AWS_KEYS = {
     "AWS_EC2_METADATA_DISABLED": "true",
@@ -48,15 +48,25 @@ class Request:
 class Reply:
     text: str = ""
     calls: list[tuple[str, dict | str]] = field(default_factory=list)  # A string goes out as it is, valid or not.
-    stop: str | None = None  # "max_tokens" or "refusal"
+    stop: str | None = None  # In Anthropic's words, such as "max_tokens" or "refusal".
     cache_read: int = 0
+    thinking: str = ""
+    call_id: str | None = None  # For every call. By default each has its own.
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A reply that breaks off before its last text or arguments are whole."""
+
+    reply: Reply = Reply("This reply breaks off in the middle")
+    ending: "str | Failure" = "dropped"  # Or "closed" in good order, as by a proxy; "stalled"; or an error event.
 
 
 @dataclass(frozen=True)
 class Failure:
     status: int
     message: str
-    retry_after: float | str | None = None
+    headers: dict = field(default_factory=dict)
     kind: str = "error"
 
     @classmethod
@@ -64,17 +74,12 @@ class Failure:
         return cls(400, "", kind="overflow")
 
     @classmethod
-    def cut(cls, *, quietly=False):
-        """The connection drops in mid-reply. `quietly`, the HTTP response ends in good order, as behind a proxy."""
-        return cls(200, "This reply breaks off in the middle", kind="quiet cut" if quietly else "cut")
-
-    @classmethod
     def garbage(cls):
         return cls(200, "<html><body>Please sign in to this network.</body></html>\n", kind="garbage")
 
 
 class ModelServer(ThreadingHTTPServer):
-    """Serves `answer(request) -> Reply | Failure`. What `answer` raises is raised again when the block ends."""
+    """Serves `answer(request) -> Reply | Cut | Failure`. What `answer` raises is raised again when the block ends."""
 
     request_queue_size = 64
 
@@ -111,6 +116,9 @@ class ModelServer(ThreadingHTTPServer):
     def respond_to(self, request):
         self.requests.append(request)
         try:
+            protocol_named(request.protocol).require_acceptable(request.raw)
+            if _replays_stale_thinking(request.raw):
+                return Failure(400, "Invalid `signature`. The block is bound to a different conversation.")
             return self.answer(request)
         except Exception as error:
             self.errors.append(error)
@@ -122,30 +130,32 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        protocol = protocol_for(self.path)
+        protocol = protocol_named(self.path.split("/")[1])
         raw = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         request = _read(protocol, raw, {name.lower(): value for name, value in self.headers.items()})
         outcome = self.server.respond_to(request)
         with suppress(ConnectionError):  # The client may have given up.
             if isinstance(outcome, Reply):
-                self._send(200, protocol.content_type, list(protocol.stream(outcome, request.tokens)))
+                self._send(200, protocol.content_type, list(protocol.stream(outcome, request)))
+            elif isinstance(outcome, Cut):
+                self._cut(protocol, outcome, request)
             else:
                 self._fail(protocol, outcome)
+
+    def _cut(self, protocol, cut, request):
+        events = list(protocol.stream(cut.reply, request))[: -protocol.closing_events - 1]
+        if isinstance(cut.ending, Failure):
+            events.append(protocol.stream_error(cut.ending.status, _message(protocol, cut.ending)))
+        self._send(200, protocol.content_type, events, finish=cut.ending not in ("dropped", "stalled"))
+        if cut.ending == "stalled":
+            self.rfile.read()  # Until the client hangs up.
 
     def _fail(self, protocol, failure):
         if failure.kind == "garbage":
             self._send(200, "text/html", [failure.message.encode()])
-        elif failure.kind in ("cut", "quiet cut"):
-            events = list(protocol.stream(Reply(failure.message), 1))
-            self._send(
-                200, protocol.content_type, events[: -protocol.closing_events], finish=failure.kind == "quiet cut"
-            )
         else:
-            message = protocol.overflow if failure.kind == "overflow" else failure.message
-            headers, body = protocol.error(failure.status, message)
-            if failure.retry_after is not None:
-                headers["Retry-After"] = str(failure.retry_after)
-            self._send(failure.status, "application/json", [json.dumps(body).encode()], headers)
+            headers, body = protocol.error(failure.status, _message(protocol, failure))
+            self._send(failure.status, "application/json", [json.dumps(body).encode()], headers | failure.headers)
 
     def _send(self, status, content_type, chunks, headers=None, finish=True):
         framing = {"Content-Type": content_type, "Transfer-Encoding": "chunked", "Connection": "close"}
@@ -158,6 +168,20 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def _message(protocol, failure):
+    return protocol.overflow if failure.kind == "overflow" else failure.message
+
+
+def _replays_stale_thinking(raw):
+    """Claude's reasoning is bound to all that came before it, unless the request has stale blocks dropped."""
+    messages = raw["messages"]
+    return "drop_block" not in json.dumps(raw) and any(
+        found != signature(messages[:at])
+        for at, message in enumerate(messages)
+        for found in re.findall(r'"signature": "(\w+)"', json.dumps(message))
+    )
 
 
 def _read(protocol, raw, headers):

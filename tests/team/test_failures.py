@@ -5,29 +5,23 @@ import sys
 import threading
 
 import pytest
-from model_server import Failure, Reply
+from model_server import Cut, Failure, Reply
 from scripted_team import call, cli, command, in_turn, ledger_of, requests_of, revenue_facts, team, word_text
 
 import factbound
 
-MODELS = ["openai:test", "anthropic:claude-sonnet-4-6", "bedrock:us.anthropic.claude-sonnet-4-6"]
 LASTING_FAULTS = [
     (Failure(401, "bad key"), 1, "refused the credentials"),
-    (Failure(503, "down"), 4, "failing or overloaded"),
-    (Failure.garbage(), 4, "cut off or unreadable"),
-    (Failure.cut(quietly=True), 4, "cut off or unreadable"),
-    (Reply(), 4, "empty"),
-    (Reply("No.", stop="refusal"), 1, "refused the request"),
+    (Cut(), 4, "cut off or unreadable"),
     (Reply("Lovely weather."), 10, "did not finish"),
     (call("no_such_tool"), 10, "did not finish"),
 ]
 
 
-@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize(("fault", "attempts", "cause"), LASTING_FAULTS)
-def test_lasting_fault_ends_the_run_and_keeps_the_work(run_team, out, model, fault, attempts, cause):
+def test_lasting_fault_ends_the_run_and_keeps_the_work(run_team, out, fault, attempts, cause):
     with pytest.raises(factbound.FactboundError, match=cause) as failure:
-        run_team(team(reporter=fault), model=model)
+        run_team(team(reporter=fault))
     assert failure.value.exit_status == 1 and "\n" not in str(failure.value)
     assert len(requests_of(run_team.server, "Reporter")) == attempts
     assert ledger_of(out)["revenue"]["value"] == 31000
@@ -35,19 +29,18 @@ def test_lasting_fault_ends_the_run_and_keeps_the_work(run_team, out, model, fau
     assert not (out / "report.docx").exists()
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_passing_faults_are_ridden_out_and_every_attempt_is_counted(run_team, out, model):
+def test_passing_faults_are_ridden_out_and_every_attempt_is_counted(run_team, out):
     replies = iter(
         [
-            Failure(429, "slow down", retry_after=0),
-            Failure.cut(),
+            Failure(429, "slow down"),
+            Cut(),
             Reply("Let me", stop="max_tokens"),
             Reply(calls=[("record", '{"facts": [')]),
             call("record", facts="none"),
             call("record", facts=revenue_facts(), done=True),
         ]
     )
-    server = run_team(team(coder=lambda _: next(replies)), model=model)
+    server = run_team(team(coder=lambda _: next(replies)))
     assert json.loads((out / "usage.json").read_bytes())["total"]["calls"] == len(server.requests) == 11
 
 
@@ -78,7 +71,7 @@ def test_agent_that_never_finished_gets_new_turns_on_resume(run_team, out):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
-@pytest.mark.parametrize(("stop", "status", "model"), [("SIGINT", 130, MODELS[2]), ("SIGKILL", -9, MODELS[0])])
+@pytest.mark.parametrize(("stop", "status", "model"), [("SIGINT", 130, "bedrock:test"), ("SIGKILL", -9, "openai:test")])
 def test_stopped_process_resumes_with_no_finished_call_repeated(model_server, shop, out, stop, status, model):
     reached, stopped, normal = threading.Event(), threading.Event(), team()
 

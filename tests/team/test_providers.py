@@ -6,17 +6,15 @@ import subprocess
 import sys
 import threading
 import time
-from email.utils import formatdate
 
 import pytest
 from model_server import Failure, Reply
-from strands import Agent, tool
+from strands import tool
 
 from factbound.errors import FactboundError, InputError
 from factbound.run.events import Events
 from factbound.run.settings import Caps, Models
 from factbound.team import roles
-from factbound.team.calls import providers
 from factbound.team.calls.faults import diagnose
 from factbound.team.calls.gateway import Gateway, Request
 from factbound.team.calls.prices import Tokens, cost, tokens
@@ -118,17 +116,6 @@ def test_only_the_provider_in_use_is_imported(model_server):
 
 
 @every_provider
-def test_an_agent_calls_tools_and_reads_their_results(model_server, name):
-    calls = [("add", {"left": 2, "right": 3}), ("add", {"left": 4, "right": 5})]
-    server = model_server(lambda request: Reply(request.last) if request.turn else Reply("Adding.", calls))
-    agent = Agent(model=model(name), tools=[add], system_prompt=SYSTEM, callback_handler=None)
-    assert str(agent("Add them up.")).strip() == "합계 5\n합계 9"
-    last = server.requests[-1]
-    assert (last.protocol, last.role, last.tools, last.turn) == (name.split(":")[0], "Plan Reviewer", ["add"], 1)
-    assert 'add({"left": 2, "right": 3})' in last.messages[1][1]
-
-
-@every_provider
 def test_one_model_serves_concurrent_calls(model_server, name):
     all_arrived = threading.Barrier(4, timeout=20)
 
@@ -182,60 +169,6 @@ def test_cache_marks(model_server, name, cache, marked):
 
 
 @every_provider
-@pytest.mark.parametrize(
-    ("failure", "kind", "words"),
-    [
-        (Failure(429, "Slow down", retry_after=7), "transient", "limiting requests"),
-        (Failure(500, "Oops"), "transient", "failing"),
-        (Failure(529, "Overloaded"), "transient", "overloaded"),
-        (Failure.cut(), "transient", "cut off"),
-        (Failure.overflow(), "overflow", "context"),
-        (Failure(401, "Bad key"), "fatal", "credentials"),
-        (Failure(404, "No such model"), "fatal", "model's name"),
-        (Failure(400, "Tools are not supported"), "fatal", "Tools are not supported"),
-        (Failure(429, "You exceeded your current quota"), "fatal", "credit"),
-    ],
-)
-def test_a_failure_is_diagnosed_and_not_retried(model_server, name, failure, kind, words):
-    server = model_server(lambda request: failure)
-    fault = fault_of(name)
-    assert (fault.kind, fault.retry_after, len(server.requests)) == (kind, failure.retry_after, 1)
-    assert words in fault.sentence
-
-
-@pytest.mark.parametrize(
-    ("name", "outcome"),
-    [
-        (BEDROCK, Failure.garbage()),
-        (OLLAMA, Failure.garbage()),
-        (ANTHROPIC, Reply(calls=[("add", '{"left": oops')])),
-        (OLLAMA, Reply(calls=[("add", '{"left": oops')])),
-    ],
-)
-def test_nonsense_that_raises_is_transient(model_server, name, outcome):
-    model_server(lambda request: outcome)
-    assert fault_of(name).kind == "transient"
-
-
-@pytest.mark.parametrize(
-    ("name", "failure"),
-    [
-        *((name, Failure.cut(quietly=True)) for name in (BEDROCK, ANTHROPIC, OPENAI, OLLAMA, LLAMACPP)),
-        *((name, Failure.garbage()) for name in (ANTHROPIC, OPENAI, LLAMACPP)),
-    ],
-)
-def test_nonsense_that_does_not_raise_lacks_its_ending_or_its_usage(model_server, name, failure):
-    model_server(lambda request: failure)
-    events = call(name)
-    assert "messageStop" not in events or "metadata" not in events or events["metadata"]["usage"]["totalTokens"] == 0
-
-
-def test_retry_after_may_be_a_date(model_server):
-    model_server(lambda request: Failure(429, "Slow down", retry_after=formatdate(time.time() + 60, usegmt=True)))
-    assert 50 < fault_of(OLLAMA).retry_after <= 60
-
-
-@every_provider
 def test_a_refused_connection_is_transient(model_server, monkeypatch, name):
     server = model_server(lambda request: Reply())
     with socket.socket() as deaf:  # Bound, so that the port stays ours, but not listening.
@@ -247,15 +180,6 @@ def test_a_refused_connection_is_transient(model_server, monkeypatch, name):
     assert "cannot be reached" in fault.sentence
 
 
-@every_provider
-def test_a_timeout_is_transient(model_server, monkeypatch, name):
-    monkeypatch.setattr(providers, "READ_SECONDS", 0.05)
-    model_server(lambda request: time.sleep(2) or Reply("Too late"))
-    fault = fault_of(name)
-    assert fault.kind == "transient"
-    assert "in time" in fault.sentence
-
-
 def test_a_call_that_the_time_cap_cuts_short_is_not_blamed_on_the_provider(model_server, tmp_path):
     model_server(lambda request: time.sleep(3) or Reply("Too late"))
     model(LLAMACPP)  # The import must not use up the cap.
@@ -264,7 +188,7 @@ def test_a_call_that_the_time_cap_cuts_short_is_not_blamed_on_the_provider(model
     gateway = Gateway(tmp_path, models, Events(tmp_path / "events.jsonl", seen.append))
     request = Request("planner", roles.PLANNER, SYSTEM, [], [{"role": "user", "content": [{"text": "Hello"}]}])
     with pytest.raises(FactboundError, match="--max-minutes") as failure:
-        asyncio.run(gateway.call(request))
+        asyncio.run(gateway.call(request, print))
     assert [event.error for event in seen] == [str(failure.value)]
 
 

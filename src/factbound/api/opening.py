@@ -34,12 +34,8 @@ def open_ledger(folder: Path, dataset: Dataset, facts: Mapping[str, Fact] = {}) 
 
 
 def keep_definitions(file: files.DefinitionsFile | None, folder: Path, dataset: Dataset) -> None:
-    try:
-        if file:
-            file.keep(folder, dataset)
-    except InputError:
-        dataset.close()  # Windows cannot clear a folder whose tables are open.
-        raise
+    if file:
+        file.keep(folder, dataset)
 
 
 def obey_definitions(ledger: Ledger, brief: Brief, events: Events) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Unpack
@@ -19,8 +20,8 @@ from factbound.reports.compile import Brief
 from factbound.reports.publish import DRAFT, document_path, publish
 from factbound.reports.templates import keep_template, read_template
 from factbound.run.events import Ended, Events, Listener, Notice, Stage, Status
-from factbound.run.files import write_whole
-from factbound.run.folder import EVENTS, SENT, Record, claimed, fresh_folder, locked
+from factbound.run.files import explaining_full_disk, write_whole
+from factbound.run.folder import EVENTS, SENT, Record, claimed, fresh_folder, locked, sweep
 from factbound.run.review import Reviewer, WaitingForReview
 from factbound.run.settings import NO_MODEL, Settings
 from factbound.run.usage import Usage
@@ -66,9 +67,12 @@ def report(
     given.language(lang, request, "")
     company = files.find(definitions, given.sources(data))
     folder = Path(out) if out else fresh_folder(DEFAULT_PARENT)
-    with claimed(folder):
+    with (
+        explaining_full_disk("run the same command again"),
+        claimed(folder),
+        options.get("load", load)(given.sources(data), folder, reading) as dataset,
+    ):
         keep_template(company_file, folder)
-        dataset = load(given.sources(data), folder, reading)
         keep_definitions(company, folder, dataset)
         headers = " ".join(column.name for table in dataset.profile.tables for column in table.columns)
         settings = Settings(
@@ -80,10 +84,12 @@ def report(
         )
         request = dataset.pseudonyms.hide(request)
         record = Record(request=request, settings=settings, sources=[dict(s) for s in dataset.profile.sources])
+        record.write(folder)
         return _carry_out(folder, record, dataset, review, on_event)
 
 
 @traced("resume")
+@explaining_full_disk("run the same command again")
 def resume(
     run: Location,
     *,
@@ -99,6 +105,7 @@ def resume(
     Record.read(folder)
     with locked(folder):
         record = Record.read(folder)
+        sweep(folder)
         if record.status == "done":
             documents = [document_path(folder, format) for format in record.settings.formats]
             return Run(folder, "done", [path for path in documents if path.exists()])
@@ -110,6 +117,8 @@ def resume(
         with Dataset.open(folder) as dataset:
             if data:
                 dataset.reconnect(data)
+            record.status, record.error = "running", None
+            record.write(folder)
             return _carry_out(folder, record, dataset, review, on_event)
 
 
@@ -132,28 +141,29 @@ def _carry_out(
     def end(status: Status, error: str | None = None) -> None:
         record.status, record.error = status, error
         record.write(folder)
-        if status != "running":
-            events.emit(Ended(status=status, error=error))
+        events.emit(Ended(status=status, error=error))
 
-    with open_ledger(folder, dataset) as ledger:
-        end("running")
-        Usage.read(folder).write(folder)
+    go_on = f"`factbound resume {folder}`"
+    with explaining_full_disk(f"go on with {go_on}"), open_ledger(folder, dataset) as ledger:
         try:
+            Usage.read(folder).write(folder)
             run = _analyse(ledger, record, events, reviewer)
         except WaitingForReview:
             run = Run(folder, "waiting")
-        except KeyboardInterrupt:
-            end("interrupted")
-            raise
-        except FactboundError as error:
-            end("failed", str(error))
-            kept = f"{str(error).rstrip('.')} (the work so far is kept: `factbound resume {folder}`)."
-            raise FactboundError(kept) from error
-        except Exception as error:
-            end("failed", f"{type(error).__name__}: {error}")
+        except (Exception, KeyboardInterrupt) as error:
+            with suppress(OSError):  # A record that still says "running" can be resumed as well.
+                end(*_ending(error))
+            if isinstance(error, FactboundError):
+                raise FactboundError(f"{str(error).rstrip('.')} (the work so far is kept: {go_on}).") from error
             raise
         end(run.status)
         return run
+
+
+def _ending(error: BaseException) -> tuple[Status, str | None]:
+    if isinstance(error, KeyboardInterrupt):
+        return "interrupted", None
+    return "failed", str(error) if isinstance(error, FactboundError) else f"{type(error).__name__}: {error}"
 
 
 def _analyse(ledger: Ledger, record: Record, events: Events, reviewer: Reviewer) -> Run:

@@ -1,8 +1,6 @@
 """`refresh` and `revise`: a finished report, on new data or with changes."""
 
-import hashlib
 import re
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -14,19 +12,17 @@ from factbound.api.running import Run
 from factbound.company import files
 from factbound.data import Dataset
 from factbound.errors import InputError
-from factbound.ledger import Ledger, store
+from factbound.ledger import store
 from factbound.refreshing.rebuild import rebuild
-from factbound.reports.compile import audited_blocks
-from factbound.reports.publish import CITATIONS, DRAFT, publish
+from factbound.reports.publish import DRAFT, publish
 from factbound.reports.templates import keep_template, kept_template
 from factbound.run.events import Ended, Events, Listener, Stage
-from factbound.run.files import write_whole
-from factbound.run.folder import EVENTS, RECORD, Record, claimed, locked
+from factbound.run.files import explaining_full_disk, write_whole
+from factbound.run.folder import EVENTS, Record, claimed, locked
 from factbound.run.settings import NO_MODEL
 from factbound.run.usage import Usage
+from factbound.run.versions import earlier_versions, new_version
 from factbound.tracing.spans import traced
-
-VERSIONS = "versions"
 
 
 def _finished(folder: Path) -> Record:
@@ -37,6 +33,7 @@ def _finished(folder: Path) -> Record:
 
 
 @traced("refresh")
+@explaining_full_disk("run the same command again")
 def refresh(
     run: Location,
     data: Data,
@@ -74,53 +71,25 @@ def refresh(
 
 
 @traced("revise")
+@explaining_full_disk("run the same command again")
 def revise(run: Location, instruction: str, *, on_event: Listener | None = None, **options: Unpack[Modelling]) -> Run:
     """Has the Reporter change a finished report. The earlier version is kept, and stays in place if this fails."""
     given.require_known(options, Modelling)
     folder = Path(run)
-    record = _finished(folder)
-    earlier = record.settings.models
+    earlier = _finished(folder).settings.models
     models = given.models(options, earlier if earlier.default != NO_MODEL else None)
     if models.default == NO_MODEL or not instruction.strip():
         raise InputError("A revision needs an instruction (-q) and a model (--model). Or edit report.md and render.")
-    from factbound.team.loop import Loop
-    from factbound.team.workers.reporting import Reporting
-    from factbound.team.workers.validation import Validation
-    from factbound.team.workspace import Workspace
+    from factbound.team.teamwork import revise_draft
 
-    with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger, Loop() as loop:
-        events, brief, draft = Events(folder / EVENTS, on_event), stored_brief(ledger, record), read_draft(folder)
-        number = earlier_versions(folder) + 1
-        authored = tuple(audited_blocks(draft, ledger, brief)[1].marked["author"])
-        # The same instruction, given again after a failure, finds the calls that it had finished.
-        journal = f"journal/revision-{number}-{hashlib.sha256((instruction + draft).encode()).hexdigest()[:8]}"
-        work = Workspace(
-            ledger, events, models, replace(brief, by_person=False, authored=authored), journal_name=journal
-        )
-        events.emit(Stage(name="Revising"))
-        hide = ledger.dataset.pseudonyms.hide
-        reporting = Reporting(work, Validation(work), f"revision {number}")
-        draft = loop.wait(reporting.revise(hide(draft), hide(instruction)))
-        _keep_version(ledger, number)
+    with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
+        record, events = Record.read(folder), Events(folder / EVENTS, on_event)
+        brief, number = stored_brief(ledger, record), earlier_versions(folder) + 1
+        draft = revise_draft(ledger, events, models, brief, read_draft(folder), given.text(instruction), number)
         lang = given.language(None, re.sub(r"\{[^{}]*\}|@\w+[^|\n]*\|", " ", draft), "")
         record.settings = record.settings.model_copy(update={"lang": lang})
-        write_whole(folder / DRAFT, draft)
-        record.write(folder)
-        documents = publish(draft, ledger, replace(brief, lang=lang), record.settings.formats)
+        with new_version(folder, draft):
+            record.write(folder)
+            documents = publish(draft, ledger, replace(brief, lang=lang), record.settings.formats)
         events.emit(Ended(status="done"))
         return Run(folder, "done", documents)
-
-
-def earlier_versions(folder: Path) -> int:
-    return len(list((folder / VERSIONS).glob("[0-9]*")))
-
-
-def _keep_version(ledger: Ledger, number: int) -> None:
-    folder = ledger.folder
-    partial = folder / VERSIONS / ".partial"
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir(parents=True)
-    for path in [*folder.glob("report.*"), *(folder / name for name in (CITATIONS, store.LEDGER, RECORD))]:
-        if path.exists():
-            shutil.copy2(path, partial)
-    partial.rename(folder / VERSIONS / str(number))

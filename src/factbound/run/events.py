@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from factbound.run.files import append_line
 from factbound.tracing import spans
 
 Status = Literal["running", "waiting", "done", "answered", "failed", "interrupted"]
@@ -79,8 +80,11 @@ class Events:
 
     def emit(self, event: Event) -> None:
         with self._lock:
-            with self._log.open("a", encoding="utf-8") as log:
-                log.write(event.model_dump_json() + "\n")
+            try:
+                append_line(self._log, event.model_dump_json())
+            except OSError:
+                if not isinstance(event, Ended):  # How a command ended must not change because it cannot be logged.
+                    raise
             _trace(event)
             if self._listener:
                 self._listener(event)

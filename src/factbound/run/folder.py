@@ -1,9 +1,8 @@
 """A run's folder and its record, run.json."""
 
 import secrets
-import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -12,8 +11,9 @@ from pydantic import BaseModel, ValidationError
 
 from factbound.errors import InputError
 from factbound.run.events import Status
-from factbound.run.files import write_json
+from factbound.run.files import PARTIAL, write_json
 from factbound.run.settings import Settings
+from factbound.run.versions import undo_unfinished
 
 FORMAT = 1
 RECORD = "run.json"
@@ -21,7 +21,14 @@ EVENTS = "events.jsonl"
 SENT = "sent.jsonl"
 _LOCK = ".lock"
 _STARTING = ".starting"
-_READ_FIRST = ("data", "private")
+_TABLES = ("data/profile.json", "data/server.json", "data/tables.duckdb*", "data/extract.duckdb*", "private/key")
+"""The first files of a run. With those below, they are all that `report` or `refresh` writes before the record."""
+_AFTER_TABLES = (
+    *("private/values.json", "private/definitions.yaml", "definitions.yaml", "definitions_applied.json"),
+    *("template.docx", "data/derived/*.json", "charts/*.png", "calculation_metadata.json", "findings.json"),
+    *("changes.json", "citations.json", "report.*", "usage.json", EVENTS),
+)
+_SUBFOLDERS = ("data/derived", "data", "private", "charts")
 
 
 class _Versioned(BaseModel):
@@ -45,6 +52,8 @@ class Record(_Versioned):
                 raise InputError(f"{folder} was made by a newer Factbound. Upgrade to open it.")
             return cls.model_validate_json(stored)
         except (OSError, ValidationError) as error:
+            if (folder / _STARTING).exists() and not (folder / RECORD).exists():
+                raise InputError(f"{folder} holds no work to go on with yet. Run the same command again.") from None
             raise InputError(f"{folder} has no readable {RECORD}. Name a folder that `report` made.") from error
 
     def write(self, folder: Path) -> None:
@@ -64,14 +73,25 @@ def locked(folder: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"Another process is working in {folder}. Wait for it to end.") from None
     try:
+        undo_unfinished(folder)
         yield
     finally:
         lock.release()
 
 
+def sweep(folder: Path) -> None:
+    """Removes what a kill left beside a run's files. The caller holds the lock."""
+    for path in [*folder.rglob(PARTIAL), folder / _STARTING]:
+        if path.is_file():
+            path.unlink()
+
+
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """An empty folder for a new run, left as it was found if the run never gets as far as its record."""
+    """An empty folder for a new run, left as it was found if the run never gets as far as its record.
+
+    A folder counts as empty if all that it holds was left by a run that was killed before its record.
+    """
     existed = folder.exists()
     _require_free(folder)
     try:
@@ -80,9 +100,9 @@ def claimed(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder} cannot be written ({error.strerror}). Give --out another folder.") from error
     with ExitStack() as after_unlocking, locked(folder):
         _require_free(folder)
-        (folder / _STARTING).touch()
         _clear(folder)
         try:
+            (folder / _STARTING).touch()
             yield
         finally:
             if not (folder / RECORD).exists():
@@ -91,23 +111,37 @@ def claimed(folder: Path) -> Iterator[None]:
             (folder / _STARTING).unlink(missing_ok=True)
 
 
+def _leftovers(folder: Path) -> list[Path]:
+    """What a run without a record has written, in an order in which it can be removed. Any other file is the user's."""
+    if not (folder / _STARTING).exists():
+        return []
+    tables = _matching(folder, _TABLES)
+    later = _matching(folder, _AFTER_TABLES) if tables else []
+    partial = _matching(folder, [f"{place}/{PARTIAL}" for place in (".", *_SUBFOLDERS)])
+    return [*partial, *later, *tables, *_matching(folder, _SUBFOLDERS)]
+
+
+def _matching(folder: Path, patterns: Iterable[str]) -> list[Path]:
+    return [path for pattern in patterns for path in folder.glob(pattern)]
+
+
 def _require_free(folder: Path) -> None:
-    """Free is also what a run left that was killed while it read its data."""
-    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    stillborn = _STARTING in names and names <= {_STARTING, _LOCK, *_READ_FIRST}
-    if folder.is_file() or (names - {_LOCK} and not stillborn):
-        raise InputError(f"{folder} is not empty. Give --out a new folder, or go on with `factbound resume`.")
+    own = {*_leftovers(folder), folder / _LOCK, folder / _STARTING}
+    if folder.is_file() or any(path not in own for path in folder.rglob("*")):
+        go_on = ", or go on with `factbound resume`" if (folder / RECORD).exists() else ""
+        raise InputError(f"{folder} is not empty. Give --out a new folder{go_on}.")
 
 
 def _clear(folder: Path) -> None:
-    for path in folder.iterdir():
-        if path.is_dir():
-            shutil.rmtree(path)
-        elif path.name not in (_LOCK, _STARTING):
+    for path in _leftovers(folder):
+        if not path.is_dir():
             path.unlink()
+        elif not any(path.iterdir()):
+            path.rmdir()
 
 
 def _give_back(folder: Path, existed: bool) -> None:
     (folder / _LOCK).unlink(missing_ok=True)
     if not existed:
-        folder.rmdir()
+        with suppress(OSError):  # Someone has put a file of their own there.
+            folder.rmdir()

@@ -6,7 +6,7 @@ NO_MODEL = "none"
 ROLES = ("coordinator", "planner", "supervisor", "coder", "tracker", "validator", "reporter", "analyst", "describer")
 
 
-class Caps(BaseModel, frozen=True):
+class Caps(BaseModel, frozen=True, allow_inf_nan=False):
     """Limits on one start of a run. A resumed run gets them afresh."""
 
     calls: int = Field(default=150, ge=0)

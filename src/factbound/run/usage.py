@@ -70,19 +70,27 @@ class Budget:
         """Time that a person took does not count."""
         self._deadline += seconds
 
+    @property
+    def out_of_time(self) -> str:
+        return _reached(f"{self._caps.minutes:g} minutes", "--max-minutes")
+
     def admit(self) -> None:
         """Counts one more attempt, or raises if a cap is reached."""
         caps = self._caps
-        for reached, limit, option in (
-            (self._calls >= caps.calls, f"{caps.calls} model calls", "--max-calls"),
-            (self._tokens >= caps.tokens, f"{caps.tokens:,} tokens", "--max-tokens"),
-            (self._cost >= caps.cost, f"${caps.cost:g}", "--max-cost"),
-            (self.seconds_left <= 0, f"{caps.minutes:g} minutes", "--max-minutes"),
+        for reached, sentence in (
+            (self._calls >= caps.calls, _reached(f"{caps.calls} model calls", "--max-calls")),
+            (self._tokens >= caps.tokens, _reached(f"{caps.tokens:,} tokens", "--max-tokens")),
+            (self._cost >= caps.cost, _reached(f"${caps.cost:g}", "--max-cost")),
+            (self.seconds_left <= 0, self.out_of_time),
         ):
             if reached:
-                raise FactboundError(f"The run reached its cap of {limit}; raise {option} if it needs more.")
+                raise FactboundError(sentence)
         self._calls += 1
 
     def charge(self, call: ModelCall) -> None:
         self._tokens += call.input_tokens + call.output_tokens
         self._cost += call.cost_usd or 0
+
+
+def _reached(cap: str, option: str) -> str:
+    return f"The run reached its cap of {cap}; raise {option} if it needs more."

@@ -3,7 +3,11 @@
 import asyncio
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self, TypeVar
+
+_THREADS = 64
+"""Each query and each call to Bedrock holds one, so the default, which follows the cores, would undo `--parallel`."""
 
 T = TypeVar("T")
 
@@ -14,6 +18,7 @@ class Loop:
 
         async def serve() -> None:
             self._loop, self._closing = asyncio.get_running_loop(), asyncio.Event()
+            self._loop.set_default_executor(ThreadPoolExecutor(_THREADS))
             ready.set()
             await self._closing.wait()
 

@@ -19,6 +19,7 @@ from factbound.run.events import AgentTurn, ToolCall
 from factbound.team.agents.context import Context
 from factbound.team.agents.model import AgentModel
 from factbound.team.agents.schemas import explain, parameters
+from factbound.team.briefs.text import one_line
 from factbound.team.roles import Role, prompt
 from factbound.team.workspace import Workspace
 from factbound.tracing.privacy import discreet, withholding
@@ -130,8 +131,10 @@ class Member:
         return PythonAgentTool(name, spec, invoke)
 
     async def _use(self, adapter: TypeAdapter[Any], arguments: object) -> tuple[str, bool]:
+        if not isinstance(arguments, dict):
+            return f"The arguments must be one JSON object. {one_line(arguments, 200)}", True
         try:
-            work = adapter.validate_python(arguments if isinstance(arguments, dict) else {})
+            work = adapter.validate_python(arguments)
         except ValidationError as error:
             return explain(error), True
         try:

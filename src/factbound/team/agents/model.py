@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from strands.models import Model
+from strands.models import Model, ModelInfo
 from strands.types.content import Messages
 from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
@@ -13,8 +13,9 @@ from strands.types.tools import ToolSpec
 from factbound.team.agents.context import NEAR_LIMIT, Context, size
 from factbound.team.agents.schemas import lean
 from factbound.team.briefs.text import tokens
-from factbound.team.calls.gateway import Gateway, Overflow, Request, reply_text
+from factbound.team.calls.gateway import Gateway, Overflow, Request
 from factbound.team.calls.journal import Journal
+from factbound.team.calls.streams import Reply
 from factbound.team.roles import Role, prompt
 
 
@@ -33,18 +34,23 @@ class AgentModel(Model):
     ) -> AsyncGenerator[StreamEvent, None]:
         self.calls += 1
         key, context = f"{self._agent}.{self.calls}", self._context
-        if stored := self._journal.get(key):
+        if self._journal.has(key):
             self.replayed += 1
-            context.cut, context.summary, events = stored["cut"], stored["summary"], stored["events"]
         else:
             tools = list(map(lean, tool_specs or []))
-            events = await self._ask(Request(self._agent, self._role, system_prompt or "", tools, messages))
-            self._journal.put(key, {"cut": context.cut, "summary": context.summary, "events": events})
-        for event in events:
+            await self._ask(key, Request(self._agent, self._role, system_prompt or "", tools, messages))
+        stored = self._journal.get(key)
+        context.cut, context.summary = stored["cut"], stored["summary"]
+        for event in stored["events"]:
             yield event
 
-    async def _ask(self, request: Request) -> list[StreamEvent]:
+    async def _ask(self, key: str, request: Request) -> None:
+        """Puts the provider's reply in the journal."""
         context, messages = self._context, request.messages
+
+        def keep(reply: Reply) -> None:
+            self._journal.put(key, {"cut": context.cut, "summary": context.summary, "events": reply.events(messages)})
+
         window = self._gateway.models.window - self._gateway.output_limit(self._role)
         room = int(window * NEAR_LIMIT) - tokens(request.system + json.dumps(request.tools))
         if size(context.view(messages)) > room:
@@ -52,19 +58,23 @@ class AgentModel(Model):
         while True:
             view = context.view(messages)
             try:
-                return await self._gateway.call(replace(request, messages=view))
+                return await self._gateway.call(replace(request, messages=view), keep)
             except Overflow:
                 if not await context.shorten(messages, min(room, int(size(view) * NEAR_LIMIT)), self._summarise):
                     raise
 
     async def _summarise(self, cut: int, older: str) -> str:
         key = f"{self._agent}.summary-{cut}"
-        if not (summary := self._journal.get(key)):
+        if not self._journal.has(key):
             messages: Messages = [{"role": "user", "content": [{"text": older}]}]
             request = Request(self._agent, replace(self._role, cached=False), prompt("summariser"), [], messages)
-            summary = reply_text(await self._gateway.call(request))
-            self._journal.put(key, summary)
-        return str(summary)
+            await self._gateway.call(request, lambda reply: self._journal.put(key, reply.text))
+        return str(self._journal.get(key))
+
+    @property
+    def model_info(self) -> ModelInfo:
+        """Strands takes the signatures off any reasoning that this does not show to be the provider's own."""
+        return self._gateway.client(self._role).model_info
 
     def get_config(self) -> dict[str, Any]:
         return {"context_window_limit": self._gateway.models.window}

@@ -9,23 +9,27 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
-Kind = Literal["transient", "overflow", "fatal"]
+Kind = Literal["throttled", "transient", "overflow", "fatal"]
 
+UNREADABLE = "The provider's reply was cut off or unreadable"
 _LONGEST_DETAIL = 200
 _OVERFLOW = re.compile(
     r"(prompt|input) is too long|maximum context length|too many total text bytes"
     r"|(exceed\w*|longer than) [\w' ]{0,30}context|context (size|length|window) (has been |is )?exceeded",
     re.IGNORECASE,
 )
+# OpenAI answers 429 to a request that is larger than a whole minute's allowance, though no wait would help.
+_OVER_ALLOWANCE = re.compile(r"Request too large for")
 _NO_CREDIT = re.compile(r"insufficient_quota|exceeded your current quota|credit balance is too low")
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET")
 # Providers echo a wrong key half masked, and an address can hold a password.
 _SECRET_TEXT = re.compile(r"\bsk-[\w*.-]+|(?<=Bearer )\S+|(?<=://)[^/\s]+(?=@)")
-# Bedrock names an error that comes in mid-stream, but gives it no status.
-_STREAM_STATUS = {"validationException": 400, "throttlingException": 429}
+# An error that comes in mid-stream has a name, but no status of its own.
+_STREAM_STATUS = {"validationException": 400, "throttlingException": 429, "rate_limit_error": 429}
 
 _TIMEOUTS = {"TimeoutError", "TimeoutException", "APITimeoutError", "ReadTimeoutError", "ConnectTimeoutError"}
 _UNREACHABLE = {"ConnectError", "ConnectionRefusedError", "EndpointConnectionError"}
@@ -42,8 +46,8 @@ _BAD_ADDRESSES = {"InvalidURL", "SSLCertVerificationError", "UnsupportedProtocol
 @dataclass(frozen=True)
 class Fault:
     kind: Kind
-    retry_after: float | None
     sentence: str
+    retry_after: float | None = None
 
 
 def diagnose(error: BaseException) -> Fault:
@@ -52,14 +56,16 @@ def diagnose(error: BaseException) -> Fault:
     classes = {base.__name__ for cause in chain for base in type(cause).__mro__}
     status, headers, message = _response(chain)
     kind, cause, next_step = _judge(classes, status, message)
-    return Fault(kind, _retry_after(headers), f"{cause} ({_safe(message)}); {next_step}.")
+    return Fault(kind, f"{cause} ({_safe(message)}); {next_step}.", _retry_after(headers))
 
 
 def _judge(classes: set[str], status: int | None, message: str) -> tuple[Kind, str, str]:
     if status == 402 or _NO_CREDIT.search(message):
         return "fatal", "The provider account is out of credit", "add credit or choose another model"
+    if _OVER_ALLOWANCE.search(message):
+        return "overflow", "The request is over the account's limit", "lower the window setting or raise the limit"
     if status == 429 or (status is None and "ModelThrottledException" in classes):
-        return "transient", "The provider is limiting requests", "try again later"
+        return "throttled", "The provider is limiting requests", "try again later"
     if "ContextWindowOverflowException" in classes or status == 413 or _OVERFLOW.search(message):
         return "overflow", "The request does not fit the model's context", "check the window setting"
     return _judge_status(status) if status else _judge_transport(classes, message)
@@ -83,7 +89,7 @@ def _judge_transport(classes: set[str], message: str) -> tuple[Kind, str, str]:
     if classes & _UNREACHABLE:
         return "transient", "The provider cannot be reached", "check its address and that it is running"
     if classes & _BROKEN_REPLIES or _BROKEN_STREAM.search(message):
-        return "transient", "The provider's reply was cut off or unreadable", "try again later"
+        return "transient", UNREADABLE, "try again later"
     return "fatal", "The model call failed", "check the provider's settings"
 
 
@@ -105,6 +111,8 @@ def _response(chain: list[BaseException]) -> tuple[int | None, Mapping[str, str]
             with suppress(ValueError, RuntimeError):
                 return response.status_code, response.headers, _words(response.json())
             return response.status_code, response.headers, str(chain[0])
+        if response is not None and isinstance(body := getattr(error, "body", None), dict):  # Anthropic, in mid-stream
+            return _STREAM_STATUS.get(getattr(error, "type", ""), 500), {}, _words(body)
     return None, {}, str(chain[0]) or type(chain[0]).__name__
 
 
@@ -115,11 +123,14 @@ def _words(body: object) -> str:
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:
-    value = headers.get("retry-after", "")
-    if re.fullmatch(r"\d+(\.\d+)?", value):
-        return float(value)
-    with suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    """The seconds that the provider asks for. A value that makes no sense, such as a past date, counts as none."""
+    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"\d+(\.\d+)?", value := headers.get(header, "")):
+            return float(value) * unit
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(headers.get("retry-after", ""))
+        if (seconds := date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time()) > 0:
+            return seconds
     return None
 
 

@@ -1,31 +1,33 @@
 """The one door to the providers: caps, retries, the record of what was sent, and the meter."""
 
-import asyncio
 import json
+from asyncio import sleep, timeout
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
-from typing import Any
 
 from strands.models import Model
 from strands.types.content import Messages
 from strands.types.session import encode_bytes_values
-from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
 
 from factbound.errors import FactboundError
 from factbound.run.events import Events, ModelCall, Notice
+from factbound.run.files import append_line
 from factbound.run.folder import SENT
 from factbound.run.settings import Models
 from factbound.run.usage import Budget, Usage
 from factbound.team.calls import prices, providers
 from factbound.team.calls.faults import Fault, diagnose
 from factbound.team.calls.providers import ModelName
+from factbound.team.calls.streams import Reply
 from factbound.team.roles import Role
 
-ATTEMPTS = 4
+ATTEMPTS = {"throttled": 7, "transient": 4, "fatal": 1}
+"""The waits double, so those for throttling outlast a limit that is counted by the minute."""
 FIRST_WAIT = 1.0
 LONGEST_WAIT = 60.0
-_REFUSALS = ("refusal", "content_filtered", "guardrail_intervened")
 
 
 class Overflow(FactboundError):
@@ -59,44 +61,40 @@ class Gateway:
     def output_limit(self, role: Role) -> int:
         return min(role.max_output, self.models.window // 4)
 
-    async def call(self, request: Request) -> list[StreamEvent]:
-        for attempt in range(ATTEMPTS):
+    async def call(self, request: Request, keep: Callable[[Reply], None]) -> None:
+        """Gives a whole reply to `keep`, before the call is logged: a call that the log shows is never made again."""
+        name = ModelName.parse(self.models.of(request.role.key))
+        for attempt in count(1):
             if self.failure:
                 raise self.failure
             self.budget.admit()
-            outcome = await self._attempt(request)
-            if not isinstance(outcome, Fault):
-                return outcome
-            if outcome.kind == "overflow":
-                raise Overflow(outcome.sentence)
-            wait = FIRST_WAIT * 2**attempt if outcome.retry_after is None else outcome.retry_after
-            if outcome.kind == "fatal" or attempt == ATTEMPTS - 1 or wait > LONGEST_WAIT:
-                raise FactboundError(outcome.sentence)
-            await asyncio.sleep(wait)
-        raise AssertionError("the last attempt returns or raises")
+            reply, fault = await self._attempt(request, name)
+            if not fault:
+                keep(reply)
+            self._meter(request, name, reply, fault)
+            if not fault:
+                return
+            if fault.kind == "overflow":
+                raise Overflow(fault.sentence)
+            wait = FIRST_WAIT * 2 ** (attempt - 1) if fault.retry_after is None else fault.retry_after
+            if attempt >= ATTEMPTS[fault.kind] or wait > min(LONGEST_WAIT, self.budget.seconds_left):
+                raise FactboundError(fault.sentence)
+            await sleep(wait)
 
-    async def _attempt(self, request: Request) -> list[StreamEvent] | Fault:
-        name = ModelName.parse(self.models.of(request.role.key))
-        client = self._client(name, request.role)
+    async def _attempt(self, request: Request, name: ModelName) -> tuple[Reply, Fault | None]:
+        client = self.client(request.role)
         self._keep_copy(request, name)
-        events: list[StreamEvent] = []
-        time_cap = asyncio.timeout(self.budget.seconds_left)
+        time_cap = timeout(self.budget.seconds_left)
         try:
             async with time_cap:
-                async for event in client.stream(request.messages, request.tools or None, request.system):
-                    events.append(event)
-            fault = _flaw(events)
+                stream = client.stream(request.messages, request.tools or None, request.system)
+                reply = Reply.of([event async for event in stream])
         except Exception as error:
-            fault = self._out_of_time() if time_cap.expired() else diagnose(error)
-        self._meter(request, name, events, fault)
-        return fault or events
+            return Reply(), Fault("fatal", self.budget.out_of_time) if time_cap.expired() else diagnose(error)
+        return reply, reply.flaw(name.provider)
 
-    def _out_of_time(self) -> Fault:
-        cap = f"{self.models.caps.minutes:g} minutes"
-        return Fault("fatal", None, f"The run reached its cap of {cap}; raise --max-minutes if it needs more.")
-
-    def _client(self, name: ModelName, role: Role) -> Model:
-        limit = self.output_limit(role)
+    def client(self, role: Role) -> Model:
+        name, limit = ModelName.parse(self.models.of(role.key)), self.output_limit(role)
         key = (name, limit, role.cached)
         if key not in self._clients:
             self._clients[key] = providers.build(name, max_tokens=limit, cache=role.cached, window=self.models.window)
@@ -104,12 +102,10 @@ class Gateway:
 
     def _keep_copy(self, request: Request, name: ModelName) -> None:
         sent = {"agent": request.agent, "model": str(name), "system": request.system, "tools": request.tools}
-        with (self._folder / SENT).open("a", encoding="utf-8") as log:
-            log.write(json.dumps(encode_bytes_values({**sent, "messages": request.messages})) + "\n")
+        append_line(self._folder / SENT, json.dumps(encode_bytes_values({**sent, "messages": request.messages})))
 
-    def _meter(self, request: Request, name: ModelName, events: list[StreamEvent], fault: Fault | None) -> None:
-        reported = _last(events, "metadata").get("usage")
-        used = prices.tokens(name, reported) if reported else prices.Tokens()
+    def _meter(self, request: Request, name: ModelName, reply: Reply, fault: Fault | None) -> None:
+        used = prices.tokens(name, reply.usage or {})
         call = ModelCall(
             agent=request.agent,
             role=request.role.key,
@@ -118,7 +114,7 @@ class Gateway:
             output_tokens=used.output,
             cache_read_tokens=used.cache_read,
             cache_write_tokens=used.cache_write,
-            cost_usd=prices.cost(name, used) if reported else 0.0,
+            cost_usd=prices.cost(name, used) if reply.usage else 0.0,
             error=fault.sentence if fault else None,
         )
         if call.cost_usd is None and name not in self._unpriced:
@@ -128,27 +124,3 @@ class Gateway:
         self._usage.add(call)
         self._usage.write(self._folder)
         self._events.emit(call)
-
-
-def _last(events: list[StreamEvent], kind: str) -> Any:
-    return next((event.get(kind) for event in reversed(events) if kind in event), {})
-
-
-def reply_text(events: list[StreamEvent]) -> str:
-    return "".join(event.get("contentBlockDelta", {}).get("delta", {}).get("text") or "" for event in events)
-
-
-def _flaw(events: list[StreamEvent]) -> Fault | None:
-    stop = _last(events, "messageStop").get("stopReason")
-    if stop in _REFUSALS:
-        return Fault("fatal", None, "The model refused the request; reword it or choose another model.")
-    if stop == "model_context_window_exceeded":
-        return Fault("overflow", None, "The reply does not fit the model's context; check the window setting.")
-    calls_tool = any("toolUse" in event.get("contentBlockStart", {}).get("start", {}) for event in events)
-    # Some clients report a cut stream as an ordinary end of turn. Only its missing usage gives it away.
-    counted = _last(events, "metadata").get("usage", {}).get("totalTokens")
-    if not stop or (stop == "end_turn" and not counted):
-        return Fault("transient", None, "The provider's reply was cut off or unreadable; try again later.")
-    if not calls_tool and stop != "max_tokens" and (stop == "tool_use" or not reply_text(events).strip()):
-        return Fault("transient", None, "The model's reply was empty; try again or choose another model.")
-    return None

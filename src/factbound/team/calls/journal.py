@@ -21,12 +21,13 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
+    def has(self, key: str) -> bool:
+        return self._path(key).exists()
+
     def get(self, key: str) -> Any:
         path = self._path(key)
         try:
             return decode_bytes_values(json.loads(path.read_bytes()))
-        except FileNotFoundError:
-            return None
         except ValueError:
             raise FactboundError(f"{path} is damaged; delete it to make that call again.") from None
 
@@ -35,7 +36,7 @@ class Journal:
 
     def remember(self, key: str, decide: Callable[[], T]) -> T:
         """What was decided the first time that the run came here."""
-        if not self._path(key).exists():
+        if not self.has(key):
             self.put(key, decide())
         decided: T = self.get(key)
         return decided

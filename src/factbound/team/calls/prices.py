@@ -1,14 +1,9 @@
 """Token counts in one convention for every provider, and what they cost."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from factbound.team.calls.providers import ModelName
-
-if TYPE_CHECKING:
-    from strands.types.event_loop import Usage
 
 _COUNT_CACHE_APART = {"anthropic", "bedrock"}
 # The providers that charge, by their names in genai-prices.
@@ -25,7 +20,7 @@ class Tokens:
     cache_write: int = 0
 
 
-def tokens(name: ModelName, usage: Usage) -> Tokens:
+def tokens(name: ModelName, usage: Mapping[str, int]) -> Tokens:
     """The counts of one call, from the usage that Strands reported for it."""
     read, written = usage.get("cacheReadInputTokens") or 0, usage.get("cacheWriteInputTokens") or 0
     prompt, output = usage.get("inputTokens") or 0, usage.get("outputTokens") or 0

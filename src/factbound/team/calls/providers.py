@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from factbound.errors import InputError
 
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from strands.models import CacheConfig, Model
 
 CONNECT_SECONDS = 20
-# A local model can read a long prompt for many minutes before its first token.
+# A local model can read a long prompt for many minutes before its first token, and OpenAI's reason in silence.
 READ_SECONDS = 15 * 60
+HOSTED_READ_SECONDS = 5 * 60
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,9 @@ def _bedrock(settings: _Settings) -> Model:
     from botocore.config import Config
     from strands.models import BedrockModel
 
-    client = Config(retries={"total_max_attempts": 1}, connect_timeout=CONNECT_SECONDS, read_timeout=READ_SECONDS)
+    client = Config(
+        retries={"total_max_attempts": 1}, connect_timeout=CONNECT_SECONDS, read_timeout=HOSTED_READ_SECONDS
+    )
     return BedrockModel(
         boto_session=_aws_session(),
         boto_client_config=client,
@@ -112,7 +115,7 @@ def _anthropic(settings: _Settings) -> Model:
     from strands.models.anthropic import AnthropicModel
 
     return AnthropicModel(
-        client_args={"max_retries": 0, "timeout": Timeout(READ_SECONDS, connect=CONNECT_SECONDS)},
+        client_args={"max_retries": 0, "timeout": Timeout(HOSTED_READ_SECONDS, connect=CONNECT_SECONDS)},
         model_id=settings.id,
         max_tokens=settings.max_tokens,
         context_window_limit=settings.window,
@@ -124,9 +127,15 @@ def _openai(settings: _Settings) -> Model:
     from openai import Timeout
     from strands.models.openai import OpenAIModel
 
+    class WithoutEmptyTools(OpenAIModel):
+        """Strands sends `"tools": []` where there are none, which vLLM and Azure refuse."""
+
+        def format_request(self, *arguments: Any, **options: Any) -> dict[str, Any]:
+            return {name: part for name, part in super().format_request(*arguments, **options).items() if part != []}
+
     # OpenAI's reasoning models refuse max_tokens wherever they are hosted; many compatible servers know no other name.
     is_openai_model = not _any_set("OPENAI_BASE_URL") or re.match(r"o\d|gpt-\d", settings.id)
-    return OpenAIModel(
+    return WithoutEmptyTools(
         client_args={
             "api_key": os.environ.get("OPENAI_API_KEY") or "unused",  # The client insists on one.
             "max_retries": 0,

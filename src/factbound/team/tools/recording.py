@@ -116,7 +116,6 @@ class Recorder:
         """What was stored, with any warnings, and what was turned back."""
         stored = [outcome for outcome in outcomes.values() if isinstance(outcome, Fact)]
         self.recorded += [fact.id for fact in stored if fact.id not in self.recorded]
-        self.work.ledger.save()
         warnings = [f"Warning on {fact.id}: {warning}" for fact in stored for warning in fact.warnings]
         shown = "\n".join([facts_outline(stored, self.work.share(_PREVIEW), described=False), *warnings]).strip()
         errors = [

@@ -87,6 +87,7 @@ async def _run_step(work: Workspace, step: Step, guidance: str) -> None:
         their_facts=facts_outline(facts_of(work, earlier), work.share(_FACTS)),
     )
     step.status = "done" if await _is_done(work, step, f"tracker-{name}", answer) else "open"
+    work.ledger.save()
     work.show_plan()
 
 

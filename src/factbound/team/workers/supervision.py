@@ -77,6 +77,7 @@ class Supervision:
         self._work.show_plan()
         answer = await self._validation.before_drafting()
         self._plan.validation = "done"
+        self._work.ledger.save()
         self._work.show_plan()
         return answer
 

@@ -58,7 +58,6 @@ class Validation:
             for origin in origins
         )
         self._seen.update({fact.id: _state(self._work.ledger.facts[fact.id]) for fact in due})
-        self._work.ledger.save()
 
     def _is_new(self, fact: Fact) -> bool:
         return self._seen.get(fact.id) != _state(fact)

@@ -1,0 +1,60 @@
+"""A report's earlier versions. A new one takes the report's place wholly or not at all."""
+
+import filecmp
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from factbound.run.files import write_whole
+
+VERSIONS = "versions"
+_DRAFT = "report.md"
+_KEPT = ("report.*", "citations.json", "calculation_metadata.json", "run.json")
+_SCRAP = Path(VERSIONS, ".scrap")
+_OUTGOING = Path(VERSIONS, ".outgoing")
+"""A whole copy of the version that is being replaced. The replacement counts once this has got its number."""
+_NEW_DRAFT = ".new"
+
+
+def earlier_versions(folder: Path) -> int:
+    return len(list((folder / VERSIONS).glob("[0-9]*")))
+
+
+@contextmanager
+def new_version(folder: Path, draft: str, *, keep_old: bool = True) -> Iterator[None]:
+    """Puts the draft in place, for the block to write its documents."""
+    try:
+        write_whole(folder / _SCRAP / _NEW_DRAFT, draft)
+        for path in _version_in(folder):
+            shutil.copy2(path, folder / _SCRAP)
+        (folder / _SCRAP).rename(folder / _OUTGOING)
+        write_whole(folder / _DRAFT, draft)
+        yield
+        (folder / _OUTGOING).rename(
+            folder / (Path(VERSIONS, str(earlier_versions(folder) + 1)) if keep_old else _SCRAP)
+        )
+        shutil.rmtree(folder / _SCRAP, ignore_errors=True)
+    except BaseException:
+        with suppress(OSError):  # The next command that changes the run tries again.
+            undo_unfinished(folder)
+        raise
+
+
+def undo_unfinished(folder: Path) -> None:
+    """Brings back the version whose replacement was stopped. A draft that a person has edited since then stays."""
+    outgoing = folder / _OUTGOING
+    if outgoing.is_dir():
+        is_edited = (folder / _DRAFT).exists() and not filecmp.cmp(folder / _DRAFT, outgoing / _NEW_DRAFT, False)
+        for path in _version_in(folder):
+            if not (outgoing / path.name).exists():
+                path.unlink()
+        for path in _version_in(outgoing):
+            if not (is_edited and path.name == _DRAFT):
+                write_whole(folder / path.name, path.read_bytes())
+        outgoing.rename(folder / _SCRAP)
+    shutil.rmtree(folder / _SCRAP, ignore_errors=True)
+
+
+def _version_in(folder: Path) -> list[Path]:
+    return [path for pattern in _KEPT for path in folder.glob(pattern) if path.is_file()]
