@@ -1,19 +1,19 @@
-"""Every check on a formula that is not a script, in order."""
+"""Runs a formula that is not a script, with every check on it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from sqlglot import exp
 
 from factbound.data import Dataset
 from factbound.errors import FormulaError
-from factbound.ledger import company
+from factbound.ledger.company import Constant, not_supplied
 from factbound.ledger.compare import same_values
-from factbound.ledger.compute import run_query
+from factbound.ledger.compute import compute, is_sql, run_query
 from factbound.ledger.constants import NO_DATA, varies
 from factbound.ledger.expressions import Expression
 from factbound.ledger.facts import Computed, Fact
-from factbound.ledger.joins import can_repeat_rows, check_joins
+from factbound.ledger.joins import can_repeat_rows, check_joins, passes_rows_on
 from factbound.ledger.lineage import Lineage
 from factbound.ledger.literals import check_literals
 from factbound.ledger.ordering import heeds_row_order
@@ -23,38 +23,38 @@ from factbound.ledger.sql import Query, compile_sql
 from factbound.ledger.translation import as_sql
 
 
-def check_formula(
+def compute_checked(
     formula: str,
-    result: Computed,
     dataset: Dataset,
     facts: Mapping[str, Fact],
-    excused: set[company.Constant],
+    excused: Callable[[Computed], set[Constant]],
     *,
     is_new: bool,
-) -> list[str]:
+) -> Computed:
     """Raises if the formula is unsound. A new one is also tried on reordered rows, and may get warnings."""
-    if result.kind == "supplied":
-        raise company.not_supplied()
     profile = dataset.profile
-    if result.kind == "expression":
-        expression = Expression(formula, facts)
-        if not varies(expression.tree, expression):
-            raise FormulaError(NO_DATA)
-        check_literals(Lineage(as_sql(expression), profile), result, excused)
-    if result.kind != "sql":
-        return []
+    if not is_sql(formula):
+        result = compute(formula, dataset, facts)
+        if result.kind == "supplied":
+            raise not_supplied()
+        if result.kind == "expression":
+            expression = Expression(formula, facts)
+            if not varies(expression.tree, expression):
+                raise FormulaError(NO_DATA)
+            check_literals(Lineage(as_sql(expression), profile), result, excused(result))
+        return result
     query = compile_sql(formula, profile, facts)
     check_repeatable(query.tree)
-    lineage = Lineage(query, profile)
-    check_literals(lineage, result, excused)
-    # An earlier fact may hold the join that repeats the rows which this one sums.
-    whole = compile_sql(formula, profile, facts, expand=True) if query.uses and lineage.sums() else query
+    result, lineage = run_query(query, dataset), Lineage(query, profile)
+    check_literals(lineage, result, excused(result))
+    looks_back = lineage.sums() and any(passes_rows_on(facts[name]) for name in query.uses)
+    whole = compile_sql(formula, profile, facts, expand=True) if looks_back else query
     if can_repeat_rows(whole.tree):
         check_joins(lineage if whole is query else Lineage(whole, profile), dataset)
-    if not is_new:
-        return []
-    _check_row_order(query, result, dataset)
-    return mean_of_ratio_warnings(lineage, dataset)
+    if is_new:
+        _check_row_order(query, result, dataset)
+        result.warnings = mean_of_ratio_warnings(lineage, dataset)
+    return result
 
 
 def _check_row_order(query: Query, result: Computed, dataset: Dataset) -> None:

@@ -22,10 +22,14 @@ def compute(formula: str, dataset: Dataset, facts: Mapping[str, Fact]) -> Comput
         return _scalar("assumption", float(match[1]) if "." in match[1] else int(match[1]), [])
     if formula.startswith(company.SUPPLIED):
         return company.supplied(formula)
-    if _SQL.match(formula):
+    if is_sql(formula):
         return run_query(compile_sql(formula, dataset.profile, facts), dataset)
     expression = Expression(formula, facts)
     return _scalar("expression", expression.value(), expression.uses)
+
+
+def is_sql(formula: str) -> bool:
+    return bool(_SQL.match(formula))
 
 
 def _scalar(kind: Kind, value: Cell, uses: list[str]) -> Computed:

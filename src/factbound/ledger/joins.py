@@ -11,9 +11,10 @@ from sqlglot.optimizer.scope import Scope
 
 from factbound.data import Dataset
 from factbound.errors import FormulaError
+from factbound.ledger.facts import Fact
 from factbound.ledger.lineage import Lineage, branches, value_parts
 from factbound.ledger.repeatable import numbered, read_instead
-from factbound.ledger.sql import DIALECT
+from factbound.ledger.sql import DIALECT, parse
 
 Route = list[exp.Column]
 """A summed column, then the columns that it stands for in ever deeper subqueries."""
@@ -24,6 +25,11 @@ _GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
 
 def can_repeat_rows(tree: exp.Expr) -> bool:
     return bool(tree.find(exp.Join, exp.Explode))
+
+
+def passes_rows_on(fact: Fact) -> bool:
+    """Whether a later sum over this fact could be inflated by a join inside it."""
+    return fact.kind == "sql" and not any(map(_aggregates, parse(fact.formula).selects))
 
 
 def check_joins(lineage: Lineage, dataset: Dataset) -> None:

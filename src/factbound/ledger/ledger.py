@@ -10,8 +10,8 @@ from factbound.data import Dataset
 from factbound.errors import FormulaError
 from factbound.ledger import scripts, store
 from factbound.ledger.cells import NAME
-from factbound.ledger.checks import check_formula
-from factbound.ledger.company import company_constants
+from factbound.ledger.checks import compute_checked
+from factbound.ledger.company import Constant, company_constants
 from factbound.ledger.compare import same_result, same_values
 from factbound.ledger.compute import compute
 from factbound.ledger.facts import SURVEY, Computed, Fact, Sources, Spec
@@ -43,16 +43,12 @@ class Ledger:
 
     def try_out(self, spec: Spec, readable: Mapping[str, Fact]) -> Fact:
         """What `record` would store, if the formula could read only these facts."""
-        result = compute(spec.formula, self.dataset, readable)
-        if spec.origin != SURVEY:
-            result.warnings = self.check(spec.formula, result, readable, is_new=True)
-        return self._fact(spec, result)
+        if spec.origin == SURVEY:
+            return self._fact(spec, compute(spec.formula, self.dataset, readable))
+        return self._fact(spec, self.compute_checked(spec.formula, readable, is_new=True))
 
-    def check(self, formula: str, result: Computed, readable: Mapping[str, Fact], *, is_new: bool) -> list[str]:
-        """Raises if the formula is unsound, and otherwise returns warnings about it."""
-        metrics = [fact for fact in self.facts.values() if fact.by_company and fact.kind == "sql" and not fact.uses]
-        excused = company_constants(metrics, [result, *self.lineage(result.uses)]) if metrics else set()
-        return check_formula(formula, result, self.dataset, readable, excused, is_new=is_new)
+    def compute_checked(self, formula: str, readable: Mapping[str, Fact], *, is_new: bool) -> Computed:
+        return compute_checked(formula, self.dataset, readable, self._excused, is_new=is_new)
 
     def record_script(
         self,
@@ -144,6 +140,10 @@ class Ledger:
             columns = dict.fromkeys(column for part in parts for column in part.columns)
             found[fact.id] = Sources(list(files), list(columns))
         return found
+
+    def _excused(self, result: Computed) -> set[Constant]:
+        metrics = [fact for fact in self.facts.values() if fact.by_company and fact.kind == "sql" and not fact.uses]
+        return company_constants(metrics, [result, *self.lineage(result.uses)]) if metrics else set()
 
     def _dependents(self, fact_id: str) -> list[Fact]:
         found: dict[str, Fact] = {}

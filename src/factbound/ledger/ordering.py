@@ -95,4 +95,5 @@ def _order_fully(query: exp.Query) -> None:
     if any(select.is_star or select.find(exp.Columns) for select in query.selects):
         query.order_by("COLUMNS(*)" if order else "ALL", dialect="duckdb", copy=False)
     else:
-        query.order_by(*(str(place + 1) for place in range(len(query.selects))), dialect="duckdb", copy=False)
+        places = (exp.Ordered(this=exp.Literal.number(place + 1)) for place in range(len(query.selects)))
+        query.order_by(*places, copy=False)

@@ -23,16 +23,13 @@ def replay(ledger: Ledger, facts: Iterable[Fact], *, recheck: bool = False) -> d
     facts = list(facts)
     skipped = {fact.id for fact in facts if fact.kind == "script" and sandbox.unavailable()}
     runnable = [fact for fact in facts if fact.id not in skipped]
-    formulas = list({(fact.kind, fact.formula): fact for fact in runnable}.values())  # One script gives several facts.
+    jobs = {_job(fact): fact for fact in runnable}
+    run = partial(_run, ledger, recheck=recheck)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        runs = list(pool.map(partial(_run, ledger), formulas))
-    # Side by side they share time and memory, so one that broke a limit gets a turn alone.
-    results = {
-        (fact.kind, fact.formula): _run(ledger, fact) if isinstance(run, FormulaError) else run
-        for fact, run in zip(formulas, runs, strict=True)
-    }
-    reasons = {fact.id: _failure(ledger, fact, results[fact.kind, fact.formula], recheck) for fact in runnable}
-    failures = {name: why for name, why in reasons.items() if why}
+        runs = dict(zip(jobs, pool.map(run, jobs.values()), strict=True))
+    # Side by side they share time and memory, so one that may have broken a limit gets a turn alone.
+    runs |= {job: run(jobs[job]) for job, outcome in runs.items() if isinstance(outcome, FormulaError)}
+    failures = {fact.id: why for fact in runnable if (why := _failure(ledger, fact, runs[_job(fact)]))}
     states = {fact.id: "failed" if fact.id in failures else "passed" for fact in runnable}
     ledger.mark({name: {"replay": state} for name, state in (states | dict.fromkeys(skipped, "skipped")).items()})
     return failures
@@ -43,27 +40,30 @@ def replay_pending(ledger: Ledger) -> None:
     replay(ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
 
 
-def _run(ledger: Ledger, fact: Fact) -> Computed | ScriptRun | FormulaError:
+def _job(fact: Fact) -> tuple[bool, str]:
+    """The facts of one script share its run."""
+    return (True, fact.formula) if fact.kind == "script" else (False, fact.id)
+
+
+def _run(ledger: Ledger, fact: Fact, recheck: bool) -> Computed | ScriptRun | FormulaError:
     try:
-        if fact.kind != "script":
-            return compute(fact.formula, ledger.dataset, ledger.facts)
-        run = ledger.run_script(fact.formula, ledger.facts)
+        if fact.kind == "script":
+            run = ledger.run_script(fact.formula, ledger.facts)
+            return FormulaError(run.error) if run.error else run
+        if not recheck or fact.origin == SURVEY:
+            fresh = compute(fact.formula, ledger.dataset, ledger.facts)
+            # A formula that reads nothing is not the survey's, whatever the file says.
+            if not recheck or fresh.reads or fresh.uses or fact.by_company:
+                return fresh
+        return ledger.compute_checked(fact.formula, ledger.facts, is_new=False)
     except FormulaError as error:
         return error
-    return FormulaError(run.error) if run.error else run
 
 
-def _failure(ledger: Ledger, fact: Fact, run: Computed | ScriptRun | FormulaError, recheck: bool) -> str | None:
+def _failure(ledger: Ledger, fact: Fact, run: Computed | ScriptRun | FormulaError) -> str | None:
     if isinstance(run, FormulaError):
         return f"its formula fails: {run}"
-    if isinstance(run, ScriptRun):
-        return _script_failure(ledger, fact, run)
-    if recheck and (fact.origin != SURVEY or not (run.reads or run.uses or fact.by_company)):
-        try:
-            ledger.check(fact.formula, run, ledger.facts, is_new=False)
-        except FormulaError as error:
-            return f"its formula fails: {error}"
-    return _difference(fact, run)
+    return _script_failure(ledger, fact, run) if isinstance(run, ScriptRun) else _difference(fact, run)
 
 
 def _script_failure(ledger: Ledger, fact: Fact, run: ScriptRun) -> str | None:

@@ -37,6 +37,8 @@ def _scales_to_percent(fact: Fact, column: str) -> bool:
     """Whether a column was multiplied by 100, which a percentage unit would then do again."""
     if fact.kind != "sql":
         return fact.kind == "expression" and bool(re.search(r"\*\s*100(\.0)?\b|\b100(\.0)?\s*\*", fact.formula))
+    if "100" not in fact.formula:
+        return False
     pending = outputs(parse(fact.formula), fact.columns.index(column))
     while pending:
         node = pending.pop()
