@@ -8,7 +8,6 @@ import pytest
 
 from factbound.catalogue import entries
 from factbound.data import Dataset, load
-from factbound.data.formats import delimited
 from factbound.errors import InputError
 
 
@@ -81,28 +80,6 @@ def test_parquet_keeps_its_types_and_has_its_text_read(tmp_path, open_files):
     types = [column.type for column in dataset.profile.tables[0].columns]
     assert types == ["integer", "number", "number", "number", "date", "text", "integer"]
     assert [note.key for note in dataset.profile.tables[0].notes] == ["missing_marks"]
-
-
-@pytest.mark.parametrize(
-    "ending",
-    [
-        "",
-        "TEA,2024-01-02,1,\n",
-        "Tea,2024-01-02,1.5,\n",
-        "Tea,2024-02-31,1,\n",
-        "Tea,2024-01-02,007,\n",
-        "Tea,2024-01-02,1,8\n",
-        "Total,,40000,\n",
-        ",,40000,\n",
-        "Source: till,,,\n",
-        " Tea,2024-01-02,1,\n",
-    ],
-)
-def test_a_large_file_read_in_one_pass_equals_one_read_with_care(read, monkeypatch, ending):
-    text = "item,day,qty,rare\n" + "Tea,2024-01-02,2,\n" * 20_000 + ending
-    careful = read(text).profile.tables
-    monkeypatch.setattr(delimited, "SAMPLE_CHARACTERS", 1_000)
-    assert read(text).profile.tables == careful
 
 
 def test_the_digest_follows_the_contents_and_not_their_order(read):

@@ -2,9 +2,11 @@ import bz2
 import gzip
 import json
 import lzma
+import os
 import shutil
 import sqlite3
 import subprocess
+import tempfile
 import zipfile
 from contextlib import closing
 from datetime import date
@@ -13,6 +15,7 @@ import duckdb
 import openpyxl
 import pytest
 
+from factbound.data import load
 from factbound.errors import InputError
 
 CLEAN = "item,day,amount\n차,2024-01-02,1.234\nRice,2024-01-03,\n"
@@ -140,3 +143,25 @@ def test_text_named_xls_is_read_and_a_web_page_is_explained(write, open_files):
     assert open_files(write(CLEAN.replace(",", "\t"), "t.xls")).query("FROM t").rows == ROWS
     with pytest.raises(InputError, match="web page"):
         open_files(write("<html><table><tr><td>1</td></tr></table></html>", "page.xls"))
+
+
+def test_zstandard_is_read_and_refused_when_cut_short(tmp_path, write, open_files):
+    rows = duckdb.connect().sql("SELECT 'a' || chr(10) || chr(10) || range AS note, range AS qty FROM range(30000)")
+    rows.write_csv(str(tmp_path / "t.csv.zst"))
+    packed = (tmp_path / "t.csv.zst").read_bytes()
+    assert open_files(write(packed, "t.csv.zst")).query("FROM t", 30_000).rows == rows.fetchall()
+    with pytest.raises(InputError, match="cut short"):
+        open_files(write(packed[:-9], "t.csv.zst"))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "csv.zst", "duckdb"])
+def test_a_path_may_hold_quotes_patterns_and_any_letters(tmp_path, monkeypatch, suffix):
+    folder = tmp_path / ("자료 it's [1] {a,b} x=1 %s" + ' "*?' * (os.name != "nt"))
+    folder.mkdir()
+    (tmp_path / "임시 it's [1]").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "임시 it's [1]"))
+    plain, cells = tmp_path / f"plain.{suffix}", "SELECT 'ann@example.com' AS email, 1 AS qty"
+    with duckdb.connect(plain if suffix == "duckdb" else ":memory:") as con:
+        con.execute(f"CREATE TABLE t AS {cells}" if suffix == "duckdb" else f"COPY ({cells}) TO '{plain}'")
+    with load([str(plain.rename(folder / f"é's [t].{suffix}"))], folder / "run") as dataset:
+        assert dataset.query("SELECT qty FROM é_s_t").rows == [(1,)]

@@ -67,7 +67,6 @@ def test_personal_columns_are_found_by_header_and_by_content(read):
         "휴대폰": ("1012345678", "1022223333", "1099998888"),
     }
     others = {
-        "name": ("Green Tea", "Black Tea", "Earl Grey"),
         "Campaign Name": ("Mary Christmas", "Back To School", "Big John Sale"),
         "동네": ("성수동", "한남동", "강서구"),
         "order": ("4000000000000001", "4000000000000003", "4000000000000004"),
@@ -93,10 +92,43 @@ def test_the_owner_can_see_real_values_that_are_still_marked(read):
     assert "Email" in personal(dataset)
 
 
-def test_unknown_names_under_a_bare_header_and_logins_are_personal(read):
-    rows = "Tavish Okonkwo,tok,3\nYsolde Brandvold,ybr,4\nKwabena Drizzt,kdr,5\n"
-    assert personal(read(f"Name,Login,Score\n{rows}")) == ["Name", "Login"]
+def test_logins_are_personal(read):
+    assert personal(read("Login,Score\ntok,3\nybr,4\nkdr,5\n")) == ["Login"]
 
 
-def test_things_under_a_bare_header_are_not_personal(read):
-    assert personal(read("Name,Price\nGreen Tea,3\nCold Brew,4\nOat Milk,5\n")) == []
+@pytest.mark.parametrize("others", ["Team,Score", "Product,Price", "City,Amount", "Item Name,Stock"])
+def test_unknown_names_under_a_bare_header_are_personal(read, others):
+    rows = "Tavish Okonkwo,a,3\nYsolde Brandvold,b,4\nKwabena Drizzt,c,5\n"
+    assert personal(read(f"Name,{others}\n{rows}")) == ["Name"]
+
+
+@pytest.mark.parametrize("others", ["Size,Price", "Category,Sold", "Product ID,Sold"])
+def test_things_under_a_bare_header_are_not_personal(read, others):
+    assert personal(read(f"Name,{others}\nGreen Tea,a,3\nCold Brew,b,4\nOat Milk,c,5\n")) == []
+
+
+@pytest.mark.parametrize(
+    ("header", "hidden"),
+    [
+        ("ann@example.com,Sales by John Smith,Units,Total", ["ann@", "john"]),
+        ("Alice Zed,Tavish Okonkwo,Peter Quill,Grand Total", ["alice", "tavish", "peter"]),
+        ("Alice,Tavish,Peter,Units", ["alice", "tavish", "peter"]),
+        ("김민수,이서연,정하준,합계", ["김민수", "이서연", "정하준"]),
+        ("Bill Amount,Grace Period,Mark Up,Net Sales", []),
+        ("최소가,최대가,정상가,합계", []),
+    ],
+)
+def test_people_in_headers_get_pseudonyms(read, header, hidden):
+    dataset = read(f"day,{header}\n2024-01-02,$1,$2,$3,7\n2024-01-03,$4,$5,$9,8\n")
+    stored = b"".join(file.read_bytes() for file in dataset.database.parent.iterdir()).lower()
+    assert not [name for name in hidden if name.encode() in stored]
+    names = dataset.query("FROM t").columns[1:]
+    assert sum(bool(PSEUDONYM.search(name)) for name in names) == len(hidden)
+    assert dataset.pseudonyms.reveal(",".join(names)) == header
+
+
+def test_a_header_has_the_pseudonym_of_the_same_person_in_a_cell_unless_revealed(read):
+    text = "Employee Name,Zebulon Quartz\nZebulon Quartz,1\n"
+    result = read(text).query("FROM t")
+    assert result.columns[1] == result.rows[0][0] != "Zebulon Quartz"
+    assert read(text, reveal=["Zebulon Quartz"]).query("FROM t").columns[1] == "Zebulon Quartz"

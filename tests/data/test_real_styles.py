@@ -150,3 +150,28 @@ def test_a_name_is_the_same_person_in_either_order(read):
     (zebulon, _), (oksana, memo) = dataset.query("FROM t").rows
     assert memo == f"{zebulon}; {oksana}"
     assert dataset.pseudonyms.hide("Zebulon Quartz and Bondar, Oksana") == f"{zebulon} and {oksana}"
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("years", [1, 2])
+def test_profits_worked_out_from_other_lines_are_left_out(table, sign, years):
+    lines = [
+        ("Revenue", 9_100, 9_870),
+        ("Cost of sales", sign * 4_020, sign * 4_415),
+        ("Gross Profit", 5_080, 5_455),
+        ("Wages", sign * 1_730, sign * 1_812),
+        ("Rent", sign * 640, sign * 655),
+        ("Operating income", 2_710, 2_988),
+        ("Net interest received", 37, 41),
+        ("Tax", sign * 590, sign * 633),
+        ("Net Income", 2_157, 2_396),
+    ]
+    text = "".join(",".join(map(str, line[: years + 1])) + "\n" for line in [("Line", "Actual", "Plan"), *lines])
+    rows, notes = table(text)
+    assert [row[0] for row in rows[1:]] == ["Revenue", "Cost of sales", "Wages", "Rent", "Net interest received", "Tax"]
+    assert notes["profit_many"].values["rows"] == "4, 7, 10"
+
+
+def test_a_profit_that_other_lines_do_not_explain_stays(table):
+    rows, _ = table("Measure,Value\nRevenue,900\nStaff,12\nNet Income,140\nNet Promoter Score,41\n")
+    assert len(rows) == 5

@@ -1,7 +1,7 @@
 """Files and databases to typed tables, with a profile and with pseudonyms in place of personal values."""
 
 from factbound.data.dataset import Dataset
-from factbound.data.engines.choice import load
+from factbound.data.loading import load
 from factbound.data.options import ReadOptions
 from factbound.data.profile import Column, ColumnType, Note, Profile, Source, Table
 from factbound.data.pseudonyms import PSEUDONYM, Pseudonyms

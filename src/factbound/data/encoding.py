@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import re
+import shutil
 from itertools import islice
 from pathlib import Path
 
@@ -35,6 +36,18 @@ def _telling_lines(file: Path) -> bytes:
                 lines = (line[0] for line in re.finditer(rb"[^\r\n]+[\r\n]?", block) if not line[0].isascii())
                 return b"".join(islice(lines, _SAMPLE_LINES))
     return b""
+
+
+def as_utf8(file: Path, encoding: str, copy: Path) -> Path:
+    """The file itself if it is plain UTF-8, and otherwise a copy that is."""
+    with file.open(encoding=encoding) as source:
+        first = source.read(1)
+        if encoding == "utf_8" and first != "\ufeff":
+            return file
+        with copy.open("w", encoding="utf-8", newline="") as target:
+            target.write(first.removeprefix("\ufeff"))
+            shutil.copyfileobj(source, target)
+    return copy
 
 
 def read_text(file: Path) -> str:

@@ -5,18 +5,19 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 
 from factbound.data.dataset import DATABASE, PRIVATE, PROFILE, Dataset
 from factbound.data.definitions import Definitions
+from factbound.data.engines.address import URL
 from factbound.data.formats import READERS, read_file
 from factbound.data.limits import MEMORY_VARIABLE, memory_limit
 from factbound.data.options import ReadOptions
-from factbound.data.privacy.detection import check_choices, personal_columns
+from factbound.data.privacy.detection import personal_columns
 from factbound.data.privacy.replacement import Replacements
 from factbound.data.profile import Profile, Table
 from factbound.data.pseudonyms import KEY_FILE, VALUES_FILE
@@ -42,24 +43,37 @@ def load(
     key: bytes | None = None,
     like: Profile | None = None,
 ) -> Dataset:
-    """Read files and folders into `folder`, which is not touched unless all of them can be read.
+    """Make the tables of a run in `folder`, from files and folders or from one database URL.
 
     Tables take the names of their counterparts in `like`, so that an earlier run's formulas find them.
     """
-    files = find_files(sources, READERS, options.columns)
     key = key or secrets.token_bytes(32)
-    with tempfile.TemporaryDirectory(prefix="factbound-") as name:
+    if not any(map(URL.match, sources)):
+        _copy_files(sources, folder, options, key, like, pseudonymise=pseudonymise)
+        return Dataset.open(folder)
+    if len(sources) > 1:
+        raise InputError("A database URL cannot be mixed with other data. Give one URL, or only files.")
+    from factbound.data.engines.attaching import attach
+
+    return attach(sources[0], folder, options, key, pseudonymise=pseudonymise)
+
+
+def _copy_files(
+    sources: Sequence[str], folder: Path, options: ReadOptions, key: bytes, like: Profile | None, *, pseudonymise: bool
+) -> None:
+    """`folder` is not touched unless all of the files can be read."""
+    files = find_files(sources, READERS, options.columns)
+    with tempfile.TemporaryDirectory(prefix="factbound-") as name, ThreadPoolExecutor(1) as hashing:
         scratch = Path(name)
         with _workspace(scratch, options) as work:
             read = _read_all(work, files, sources)
+            described = hashing.map(describe, list(read))
             staged = _named(work, [table for found in read.values() for table in found])
             tables = _publish(work, _renamed(staged, like) if like else staged, key if pseudonymise else None)
         if unread := unread_files(sources, read):
             tables[0].notes.append(note("files_left_out", files=listed(unread)))
         (scratch / KEY_FILE).write_bytes(key)
-        described = [describe(file) for file in read]
-        _move_into(folder, scratch, Profile(tables=tables, sources=described, memory_limit=options.memory_limit))
-    return Dataset.open(folder)
+        _move_into(folder, scratch, Profile(tables=tables, sources=list(described), memory_limit=options.memory_limit))
 
 
 @contextmanager
@@ -121,12 +135,11 @@ def _renamed(tables: dict[str, Staged], like: Profile) -> dict[str, Staged]:
 
 def _publish(work: Workspace, tables: dict[str, Staged], key: bytes | None) -> list[Table]:
     """Write the tables to a new database file, which so never holds a real personal value."""
-    check_choices(work.options, tables)
-    kinds = {name: personal_columns(work, name, staged) for name, staged in tables.items()}
+    kinds = personal_columns(work, tables)
     if key:
         replacements = Replacements(work, tables, kinds, key)
         replacements.save_real_values(work.scratch / VALUES_FILE)
-        tables = {name: _hidden(work, name, staged, replacements, kinds[name]) for name, staged in tables.items()}
+        replacements.apply()
     # Vacuuming would write every table a second time, only to even out its blocks.
     work.con.execute("SET max_vacuum_tasks = 0")
     work.con.execute(f"ATTACH {literal(work.scratch / DATABASE.name)} AS {CATALOG} (RECOVERY_MODE no_wal_writes)")
@@ -134,17 +147,6 @@ def _publish(work: Workspace, tables: dict[str, Staged], key: bytes | None) -> l
     stored += _long_forms(work, tables, kinds)
     work.con.execute(f"CHECKPOINT {CATALOG}")
     return stored
-
-
-def _hidden(work: Workspace, name: str, staged: Staged, replacements: Replacements, kinds: dict[int, str]) -> Staged:
-    if not (places := replacements.places(name)):
-        return staged
-    staged.make_changeable(work)
-    notes = list(staged.notes)
-    for key, chosen in (("personal", list(kinds)), ("personal_in_text", [p for p in places if p not in kinds])):
-        if chosen:
-            notes.append(note(key, columns=listed([staged.headings[place].name for place in chosen], 20)))
-    return replace(staged, table=work.table(replacements.applied(name, staged)), notes=notes)
 
 
 def _long_forms(work: Workspace, tables: dict[str, Staged], kinds: dict[str, dict[int, str]]) -> Iterator[Table]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from factbound.data.profile import Column, ColumnType, Note
 from factbound.data.results import plain
-from factbound.data.sql import Connection, column_types, one_row, quoted, rows
+from factbound.data.sql import Connection, Rows, column_types, one_row, quoted, rows
 from factbound.data.staging import Staged, Workspace, note
 
 MAX_VALUES = 50
@@ -32,7 +32,7 @@ def digest(con: Connection, table: str) -> str:
 def measure(work: Workspace, staged: Staged) -> tuple[int, list[Column]]:
     """The number of rows, and the columns."""
     (count,) = one_row(work.con, f"SELECT count(*) FROM {staged.table}")
-    types = [_TYPES[kind] for kind in column_types(work.con, staged.table).values()]
+    types = [_TYPES[kind] for kind in staged.types(work)]
     figures = _label_figures(work, staged) | _value_figures(work.con, staged.table, types, count)
     columns = []
     for place, heading in enumerate(staged.headings):
@@ -73,14 +73,14 @@ def _value_figures(con: Connection, table: str, types: list[ColumnType], count: 
     return figures
 
 
-def suspected_codes(con: Connection, table: str, columns: list[Column]) -> list[Note]:
+def suspected_codes(run: Rows, table: str, columns: list[Column]) -> list[Note]:
     """An extreme such as -999 that lies far from every other value probably stands for "unknown"."""
     notes = []
     for place, column in enumerate(columns):
         for code in (end for end in (column.min, column.max) if isinstance(end, int | float) and end in _MISSING_CODES):
             c = f"c{place}"
             query = f"SELECT count_if({c} = {code}), max({c} / {code}) FILTER ({c} <> {code}) FROM {table}"
-            count, nearest = one_row(con, query)
+            ((count, nearest),) = run(query)
             if nearest is not None and nearest < 1 / 3:
                 notes.append(note("missing_code", warning=True, column=column.name, code=int(code), count=count))
     return notes

@@ -32,9 +32,11 @@ class Pseudonyms:
         """Empty where the run was handed on without its private folder: pseudonyms then stay as they are."""
         try:
             entries = json.loads((self._private / VALUES_FILE).read_bytes())
+            return {entry["pseudonym"]: entry["value"] for entry in entries}
         except (FileNotFoundError, PermissionError):
             return {}
-        return {entry["pseudonym"]: entry["value"] for entry in entries}
+        except (ValueError, TypeError, KeyError):
+            raise InputError(f"{self._private / VALUES_FILE} is damaged. Restore it.") from None
 
     def reveal(self, text: str) -> str:
         return PSEUDONYM.sub(lambda found: self._real.get(found[0], found[0]), text) if "_" in text else text

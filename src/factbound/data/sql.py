@@ -2,13 +2,15 @@
 
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 Connection = duckdb.DuckDBPyConnection
+Rows = Callable[[str], list[tuple[Any, ...]]]
+"""Runs a query, on whichever engine."""
 
 
 def quoted(name: str) -> str:
@@ -33,6 +35,11 @@ def rows(con: Connection, sql: str) -> list[tuple[Any, ...]]:
 
 def one_row(con: Connection, sql: str) -> tuple[Any, ...]:
     return rows(con, sql)[0]
+
+
+def exists(con: Connection, clauses: str) -> bool:
+    """Whether a query, given from its FROM on, has a row."""
+    return bool(rows(con, f"SELECT 1 {clauses} LIMIT 1"))
 
 
 def column_types(con: Connection, relation: str) -> dict[str, str]:
@@ -68,10 +75,20 @@ def extracted(value: str, pattern: str, group: int = 0) -> str:
     return f"regexp_extract({value}, {literal(pattern)}, {group})"
 
 
+def all_empty(cells: Iterable[str]) -> str:
+    return " AND ".join(f"{cell} ISNULL" for cell in cells)
+
+
 def tally(table: str, places: Iterable[int]) -> str:
     """Each distinct value of the text columns c0, c1, … with its column's place and its count."""
     each = [f"SELECT {p}, c{p}, count(*) FROM {table} WHERE c{p} NOTNULL GROUP BY c{p}" for p in places]
     return " UNION ALL ".join(["SELECT 0 AS place, '' AS value, 0::BIGINT AS n WHERE false", *each])
+
+
+def of_all_tables(relations: Mapping[str, str]) -> str:
+    """The rows of all the relations, each with its key as `tbl`."""
+    each = (f"SELECT {literal(name)} AS tbl, * FROM {relation}" for name, relation in relations.items())
+    return f"({' UNION ALL '.join(each)})"
 
 
 def reserved_words(con: Connection) -> set[str]:

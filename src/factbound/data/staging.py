@@ -31,6 +31,11 @@ class Workspace:
         self.con.execute(f"CREATE TABLE {name} AS {select}")
         return name
 
+    def instead_of(self, table: str, select: str) -> str:
+        name = self.table(select)
+        self.drop(table)
+        return name
+
     def drop(self, table: str) -> None:
         self.con.execute(f"DROP TABLE {table}")
 
@@ -66,19 +71,29 @@ class Staged:
     """`table` is a query over the user's file, not a copy."""
     _labels: str = field(default="", init=False)
 
+    def types(self, work: Workspace) -> list[str]:
+        return list(column_types(work.con, self.table).values())
+
     def labels(self, work: Workspace) -> str:
         """A table of the text columns' distinct values, so that no check of text has to visit every row."""
         if not self._labels:
-            types = column_types(work.con, self.table).values()
-            self._labels = work.table(tally(self.table, (p for p, kind in enumerate(types) if kind == "VARCHAR")))
+            texts = (place for place, kind in enumerate(self.types(work)) if kind == "VARCHAR")
+            self._labels = work.table(tally(self.table, texts))
         return self._labels
 
-    def make_changeable(self, work: Workspace) -> None:
+    def rewrite(self, work: Workspace, place: int, changes: str) -> None:
+        """Gives a column's cells that equal a `value` of the changes its `new` text."""
         if self.in_place:
             self.table, self.in_place = work.table(f"FROM {self.table}"), False
+        if self.types(work)[place] != "VARCHAR":
+            work.con.execute(f"ALTER TABLE {self.table} ALTER c{place} TYPE VARCHAR")
+        work.con.execute(f"UPDATE {self.table} SET c{place} = new FROM {changes} WHERE value = c{place}")
 
-    def forget_labels(self) -> None:
-        self._labels = ""
+    def count_again(self, work: Workspace, places: list[int]) -> None:
+        """Brings `labels` up to date with text columns that have changed."""
+        if places:
+            work.con.execute(f"DELETE FROM {self.labels(work)} WHERE list_contains({places}, place)")
+            work.con.execute(f"INSERT INTO {self.labels(work)} {tally(self.table, places)}")
 
 
 def note(key: str, /, *, warning: bool = False, **values: str | int | float) -> Note:

@@ -1,6 +1,5 @@
 """From a database URL to a run's tables, which stay where they are."""
 
-import secrets
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -26,13 +25,13 @@ from factbound.run.files import write_whole
 _MAX_UNNAMED_TABLES = 50
 
 
-def attach(url: str, folder: Path, options: ReadOptions, *, pseudonymise: bool, key: bytes | None) -> Dataset:
+def attach(url: str, folder: Path, options: ReadOptions, key: bytes, *, pseudonymise: bool) -> Dataset:
     server, folder = server_at(parse_address(url)), folder.absolute()
     with ExitStack() as on_failure:
         on_failure.callback(server.close)
         try:
             link, profile = _inspect(server, options, pseudonymise)
-            _write(folder, link, key or secrets.token_bytes(32))
+            _write(folder, link, key)
             dataset = on_failure.enter_context(RemoteDataset(folder, profile, server))
             _measure(dataset, server.address)
             write_whole(folder / PROFILE, profile.model_dump_json(indent=1))

@@ -1,15 +1,10 @@
 """A table's profile, computed on the server."""
 
-from collections.abc import Callable
-from types import SimpleNamespace
-from typing import Any
-
 from factbound.data.measure import MAX_VALUES, suspected_codes
 from factbound.data.profile import Column, Table
 from factbound.data.results import MAX_CELL_BYTES
-from factbound.data.sql import quoted
+from factbound.data.sql import Rows, quoted
 
-Rows = Callable[[str], list[tuple[Any, ...]]]
 _COLUMNS_AT_ONCE = 50
 
 
@@ -28,12 +23,7 @@ def measure(table: Table, rows: Rows) -> None:
             groups = f"SELECT left({cell}, {MAX_CELL_BYTES}) FROM {name} WHERE {cell} IS NOT NULL GROUP BY 1"
             column.values = [value for (value,) in rows(f"{groups} ORDER BY count(*) DESC, 1 LIMIT {MAX_VALUES}")]
     places = ", ".join(f"{quoted(column.name)} AS c{place}" for place, column in enumerate(table.columns))
-    table.notes += suspected_codes(_as_connection(rows), f"(SELECT {places} FROM {name})", table.columns)
-
-
-def _as_connection(rows: Rows) -> Any:
-    """As much of a DuckDB connection as the checks on files need."""
-    return SimpleNamespace(execute=lambda sql: SimpleNamespace(fetchall=lambda: rows(sql)))
+    table.notes += suspected_codes(rows, f"(SELECT {places} FROM {name})", table.columns)
 
 
 def _figures(column: Column) -> dict[str, str]:

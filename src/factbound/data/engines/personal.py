@@ -7,7 +7,7 @@ from factbound.data.definitions import Definitions
 from factbound.data.engines.extract import read_rows
 from factbound.data.engines.link import Reader, RemoteTable
 from factbound.data.engines.server import Row
-from factbound.data.privacy.detection import check_choices, is_named, personal_columns
+from factbound.data.privacy.detection import is_named, personal_columns
 from factbound.data.privacy.replacement import Replacements
 from factbound.data.staging import Heading, Origin, Staged, Workspace
 
@@ -28,8 +28,7 @@ def find_personal(work: Workspace, reader: Reader, opaque: Mapping[str, list[str
         name: {column: _sample(reader, table, column) for column in table.kinds} for name, table in tables.items()
     }
     staged = {name: _staged(work, tables[name], sample) for name, sample in samples.items()}
-    check_choices(work.options, staged)
-    kinds = {name: personal_columns(work, name, table) for name, table in staged.items()}
+    kinds = personal_columns(work, staged)
     inside = Replacements(work, staged, kinds, b"unused")
     found: dict[str, dict[str, str]] = {name: {} for name in tables}
     for name, sample in samples.items():

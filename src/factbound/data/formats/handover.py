@@ -18,10 +18,12 @@ def text_table(work: Workspace, rows: Iterable[Sequence[object]], width: int) ->
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell.replace("\0", "")
     if isinstance(cell, bytes):
         return f"0x{cell.hex()}"
     if not isinstance(cell, float):
-        return "" if cell is None else str(cell).replace("\0", "")
+        return "" if cell is None else str(cell)
     if cell.is_integer() and abs(cell) < 1e21:
         return str(int(cell))
     text = f"{cell:.15g}"

@@ -5,11 +5,12 @@ import gzip
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from factbound.data.formats import zstandard
 from factbound.data.limits import check_size
 from factbound.data.staging import Origin, Workspace
 from factbound.errors import InputError
@@ -19,19 +20,19 @@ _OPENERS: dict[str, Callable[[Path], BufferedIOBase]] = {
     ".bz2": bz2.BZ2File,
     ".xz": lzma.LZMAFile,
 }
-SUFFIXES = (*_OPENERS, ".zip")
+SUFFIXES = (*_OPENERS, ".zst", ".zip")
 _BLOCK_BYTES = 1 << 22
 _MAX_MEMBERS = 1_000
 _UTF8_NAME = 0x800
 
 
 def unpack(work: Workspace, origin: Origin) -> list[Path]:
+    suffix, stem = origin.file.suffix.lower(), origin.file.stem
     try:
-        if opener := _OPENERS.get(origin.file.suffix.lower()):
-            with opener(origin.file) as stream:
-                name = origin.file.stem if Path(origin.file.stem).suffix else f"{origin.file.stem}.csv"
-                return [_save(work, origin, stream, name)]
-        return _unzip(work, origin)
+        if suffix == ".zip":
+            return _unzip(work, origin)
+        blocks = zstandard.blocks_of(work, origin) if suffix == ".zst" else _blocks(_OPENERS[suffix](origin.file))
+        return [_save(work, origin, blocks, stem if Path(stem).suffix else f"{stem}.csv")]
     except (EOFError, RuntimeError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{origin} is damaged, cut short or has a password. Unpack it, or get it again.") from error
 
@@ -42,7 +43,7 @@ def _unzip(work: Workspace, origin: Origin) -> list[Path]:
         check_size(origin, sum(member.file_size for member in members))
         if len(members) > _MAX_MEMBERS:
             raise InputError(f"{origin} holds over {_MAX_MEMBERS:,} files. Unpack those that the analysis needs.")
-        return [_save(work, origin, archive.open(member), _name(member)) for member in members]
+        return [_save(work, origin, _blocks(archive.open(member)), _name(member)) for member in members]
 
 
 def _name(member: zipfile.ZipInfo) -> str:
@@ -54,11 +55,17 @@ def _name(member: zipfile.ZipInfo) -> str:
     return PurePosixPath(name.replace("\\", "/").replace(":", "_")).name
 
 
-def _save(work: Workspace, origin: Origin, stream: IO[bytes] | BufferedIOBase, name: str) -> Path:
+def _blocks(stream: IO[bytes] | BufferedIOBase) -> Iterator[bytes]:
+    with stream:
+        while block := stream.read(_BLOCK_BYTES):
+            yield block
+
+
+def _save(work: Workspace, origin: Origin, blocks: Iterator[bytes], name: str) -> Path:
     folder = work.new_file()
     folder.mkdir()
-    with stream, (folder / name).open("wb") as target:
-        while block := stream.read(_BLOCK_BYTES):
+    with (folder / name).open("wb") as target:
+        for block in blocks:
             check_size(origin, target.tell() + len(block))
             target.write(block)
     return folder / name

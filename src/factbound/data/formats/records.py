@@ -1,15 +1,14 @@
 """JSON and JSON Lines. Nested records become columns such as customer.city, and lists of records tables."""
 
 import re
-import shutil
 from dataclasses import dataclass, field, replace
 
 import duckdb
 
-from factbound.data.encoding import encoding_of
+from factbound.data.encoding import as_utf8, encoding_of
 from factbound.data.formats.typed import read_typed
 from factbound.data.limits import MAX_COLUMNS, MAX_NESTING, check_columns
-from factbound.data.sql import literal, literals, one_row, only_file, rows
+from factbound.data.sql import exists, literal, literals, one_row, only_file, rows
 from factbound.data.staging import Origin, Staged, Workspace, listed, note
 from factbound.data.tidy import Grid, NoTableError, tidy_all
 from factbound.errors import InputError
@@ -45,11 +44,9 @@ def read_json(work: Workspace, origin: Origin) -> list[Staged]:
 
 def _parse(work: Workspace, origin: Origin) -> tuple[str, bool]:
     """A table with a row for each line's value or each item of the outer list, and whether the file is neither."""
-    copy = work.new_file(".json")
-    with origin.file.open(encoding=encoding_of(origin.file)) as source, copy.open("w", encoding="utf-8") as target:
-        start = source.read(1_000_000).removeprefix("\ufeff").lstrip()
-        target.write(start)
-        shutil.copyfileobj(source, target)
+    copy = as_utf8(origin.file, encoding_of(origin.file), work.new_file(".json"))
+    with copy.open(encoding="utf-8") as source:
+        start = source.read(1_000_000).lstrip()
     is_list = start.startswith("[") and not re.match(r"\[.*\]\s*\n\s*\[", start)
     # The reader's buffers are as large as the largest value allowed, so a large one is allowed only where need be.
     is_document = not is_list and not re.match(r"[\[{].*[\]}]\s*\n\s*[\[{]", start)
@@ -107,7 +104,7 @@ def _named_rows(work: Workspace, document: str) -> str | None:
     """The form {"columns": […], "data": [[…], …]}."""
     lists = "list_prepend(record -> 'columns', record -> '$.data[*]')"
     has_both = "json_type(record, 'columns') = 'ARRAY' AND json_type(record, '$.data[0]') = 'ARRAY'"
-    if not rows(work.con, f"SELECT 1 FROM {document} WHERE {has_both}"):
+    if not exists(work.con, f"FROM {document} WHERE {has_both}"):
         return None
     return work.table(f"SELECT unnest({lists}) AS record FROM {document}")
 
@@ -129,7 +126,7 @@ def _unwrapped(work: Workspace, origin: Origin, document: str, shape: _Shape) ->
 def _from_records(work: Workspace, origin: Origin, records: str, depth: int) -> list[Staged]:
     shape = _shape(work, origin, records, depth)
     cells = {_ROW: "row"} if shape.lists else {}
-    cells |= {_PARENT_ROW: "parent"} if rows(work.con, f"SELECT 1 FROM {records} WHERE parent NOTNULL LIMIT 1") else {}
+    cells |= {_PARENT_ROW: "parent"} if exists(work.con, f"FROM {records} WHERE parent NOTNULL") else {}
     names = [*cells, *(".".join(keys) for keys in shape.values)]
     if not names:
         raise NoTableError(origin)
@@ -137,12 +134,14 @@ def _from_records(work: Workspace, origin: Origin, records: str, depth: int) -> 
     pointers = f"record ->> [{literals(map(_pointer, shape.values))}]" if shape.values else "NULL"
     flat = f"SELECT rowid + 1 AS row, parent, {pointers} AS cells FROM {records}"
     selected = ", ".join(f"{cell} AS c{place}" for place, cell in enumerate(each))
-    staged = read_typed(work, origin, work.table(f"SELECT {selected} FROM ({flat})"), names)
+    staged = read_typed(work, origin, f"(SELECT {selected} FROM ({flat}))", names)
     if any(len(keys) > 1 for keys in shape.values):
         staged.notes.insert(0, note("flattened"))
     if _PARENT_ROW in cells:
         staged.notes.insert(0, note("nested_list", list=origin.sheet, parent=_PARENT_ROW, row=_ROW))
-    return [staged, *(table for keys in shape.lists for table in _from_list(work, origin, records, keys, depth))]
+    nested = [table for keys in shape.lists for table in _from_list(work, origin, records, keys, depth)]
+    work.drop(records)
+    return [staged, *nested]
 
 
 def _from_list(
@@ -165,13 +164,17 @@ def _shape(work: Workspace, origin: Origin, records: str, depth: int) -> _Shape:
     def visit(parent: Keys) -> None:
         if depth + len(parent) >= MAX_NESTING:
             raise InputError(f"{origin} is nested over {MAX_NESTING} levels deep. Export its records less nested.")
-        inside = (
-            f"SELECT rowid AS row, record -> {literal(_pointer(parent))} AS part" if parent else "SELECT rowid, record"
-        )
+        part = f"record -> {literal(_pointer(parent))}" if parent else "record"
+        # Of records with the same keys and kinds of value, the first stands for all.
+        in_lists = "(json_type(part, '$.*[0]'), list_transform(json_array_length(part, '$.*'), lambda n: n > 0))"
+        unlike = f"""
+            SELECT min(row) AS row, arg_min(part, row) AS part
+            FROM (SELECT rowid AS row, {part} AS part, json_type(part, '$.*') AS kinds FROM {records})
+            GROUP BY json_keys(part), kinds, if(list_contains(kinds, 'ARRAY'), {in_lists}, NULL)"""
         entries = f"""
             SELECT row, unnest(json_keys(part)) AS key, unnest(part -> '$.*') AS value,
                 generate_subscripts(json_keys(part), 1) AS place
-            FROM ({inside} FROM {records}) parts(row, part) WHERE json_type(part) = 'OBJECT'"""
+            FROM ({unlike}) WHERE json_type(part) = 'OBJECT'"""
         found = rows(
             work.con,
             f"""SELECT key, list(DISTINCT json_type(value)), bool_or(json_type(value, '$[0]') = 'OBJECT'),

@@ -4,11 +4,11 @@ import re
 
 from factbound.data.limits import check_columns
 from factbound.data.profile import Note
-from factbound.data.sql import column_types, one_row, quoted, rows
+from factbound.data.sql import column_types, exists, one_row, quoted
 from factbound.data.staging import Heading, Origin, Staged, Workspace, listed, note
 from factbound.data.tidy import NoTableError
 from factbound.data.tidy.cells import cleaned
-from factbound.data.tidy.columns import choose_readings
+from factbound.data.tidy.evidence import read_columns
 from factbound.data.tidy.layout import usable_names
 
 
@@ -18,22 +18,22 @@ def read_typed(
     """A table of the engine's own, under the given column names or else those that it has."""
     types = column_types(work.con, relation)
     check_columns(origin, len(types))
-    if not rows(work.con, f"SELECT 1 FROM {relation} LIMIT 1"):
+    if not exists(work.con, f"FROM {relation}"):
         raise NoTableError(origin)
     usable, notes = usable_names(dict(enumerate(" ".join(name.split()) for name in names or types)))
     headings = [Heading(name, origin.definitions.of(name)) for name in usable]
     cells = ", ".join(f"{_simplified(quoted(name), kind)} AS c{p}" for p, (name, kind) in enumerate(types.items()))
-    numbered = f"SELECT row_number() OVER () AS row, {cells} FROM {relation}"
-    raw = f"({numbered})" if in_place else work.table(numbered)
+    raw = f"(SELECT {cells} FROM {relation})" if in_place else work.table(f"SELECT {cells} FROM {relation}")
+    numbered = f"(SELECT {'row_number() OVER ()' if in_place else 'rowid + 1'} AS row, * FROM {raw})"
     texts = {place: headings[place] for place, kind in enumerate(types.values()) if _is_read_as_text(kind)}
-    readings = choose_readings(work, origin, raw, texts)
-    typed = ", ".join(f"{readings[p].leniently(f'c{p}')} AS c{p}" if p in texts else f"c{p}" for p in range(len(types)))
-    notes += [found for reading in readings.values() for found in reading.notes] + _type_notes(work, relation, types)
-    if in_place:
-        return Staged(origin, f"(SELECT {typed} FROM (SELECT {cells} FROM {relation}))", headings, notes, in_place=True)
-    table = work.table(f"SELECT {typed} FROM {raw}")
-    work.drop(raw)
-    return Staged(origin, table, headings, notes)
+    readings = read_columns(work, origin, numbered, texts)
+    notes += [found for place, reading in readings.items() for found in reading.all_notes(headings[place].name)]
+    notes += _type_notes(work, relation, types)
+    changed = ", ".join(f"{r.leniently(f'c{p}')} AS c{p}" for p, r in readings.items() if r.type != "text")
+    if not changed:
+        return Staged(origin, raw, headings, notes, in_place)
+    typed = f"SELECT * REPLACE ({changed}) FROM {raw}"
+    return Staged(origin, f"({typed})" if in_place else work.instead_of(raw, typed), headings, notes, in_place)
 
 
 def _type_notes(work: Workspace, relation: str, types: dict[str, str]) -> list[Note]:

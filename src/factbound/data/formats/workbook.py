@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from factbound.data import limits
@@ -26,6 +27,7 @@ _UNSEEN = {
     ),
 }
 _BLOCK_BYTES = 1 << 24
+_MOST_PROSE_ROWS = 20
 
 Rows = list[list[Any]]
 
@@ -131,8 +133,10 @@ def _fill_merged(cells: Rows, ranges: list[tuple[tuple[int, int], tuple[int, int
 
 def _is_prose(name: str, cells: Rows) -> bool:
     """A cover or a sheet of notes: sentences with one to a row, or a few narrow rows under such a name."""
-    filled = [texts for row in cells if (texts := [str(cell) for cell in row if cell != ""])]
+    used = (texts for row in cells if (texts := [str(cell) for cell in row if cell != ""]))
+    if len(filled := list(islice(used, _MOST_PROSE_ROWS + 1))) > _MOST_PROSE_ROWS:
+        return False
     widest = max(map(len, filled), default=0)
-    if _NOTES_SHEET.fullmatch(name.strip()) and widest <= 2 and len(filled) <= 20:
+    if _NOTES_SHEET.fullmatch(name.strip()) and widest <= 2:
         return True
-    return widest <= 1 and len(filled) <= 20 and any(len(row[0].split()) > 4 for row in filled)
+    return widest <= 1 and any(len(row[0].split()) > 4 for row in filled)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from factbound.data.options import ReadOptions
 from factbound.data.privacy import patterns
-from factbound.data.sql import column_types, contains, literal, matches, replaced, rows
+from factbound.data.sql import contains, exists, matches, of_all_tables, replaced, rows
 from factbound.data.staging import Staged, Workspace, listed
 from factbound.errors import InputError
 
@@ -20,7 +20,7 @@ def is_named(chosen: Sequence[str], table: str, column: str) -> bool:
     return any(name.casefold() in (column.casefold(), f"{table}.{column}".casefold()) for name in chosen)
 
 
-def check_choices(options: ReadOptions, tables: dict[str, Staged]) -> None:
+def _check_choices(options: ReadOptions, tables: dict[str, Staged]) -> None:
     """A misspelt --personal would leave a column exposed, so it is an error."""
     columns = [(name, heading.name) for name, staged in tables.items() for heading in staged.headings]
     for flag, chosen in (("--personal", options.personal), ("--reveal", options.reveal)):
@@ -30,10 +30,15 @@ def check_choices(options: ReadOptions, tables: dict[str, Staged]) -> None:
                 raise InputError(f'{flag} names "{name}", which is not a column. Choose from: {known}.')
 
 
-def personal_columns(work: Workspace, name: str, staged: Staged) -> dict[int, str]:
-    """The kind of each personal column, by its place."""
-    types = list(column_types(work.con, staged.table).values())
-    shares = _shares(work, staged, [place for place, kind in enumerate(types) if kind == "BIGINT"])
+def personal_columns(work: Workspace, tables: dict[str, Staged]) -> dict[str, dict[int, str]]:
+    """For each table, the kind of each personal column, by its place."""
+    _check_choices(work.options, tables)
+    shares = _shares(work, tables)
+    return {name: _kinds(work, name, staged, shares[name]) for name, staged in tables.items()}
+
+
+def _kinds(work: Workspace, name: str, staged: Staged, shares: dict[int, Shares]) -> dict[int, str]:
+    types = staged.types(work)
     words = [_words(heading.name) for heading in staged.headings]
     if patterns.NAME_PARTS.issubset(words):
         words = [f"{heading} name" if heading in patterns.NAME_PARTS else heading for heading in words]
@@ -71,8 +76,12 @@ def _is_about_people(table: str, headings: list[str]) -> bool | None:
     has_details = any(re.search(detail, heading) for detail in details for heading in headings)
     if has_details or re.search(patterns.ABOUT_PEOPLE, _words(table)):
         return True
-    names = [_words(table), _words(table).removesuffix("s"), *headings]
-    return False if any(re.search(f"{patterns.THING_HEADING}|price|stock|단가|재고", name) for name in names) else None
+    if any(re.search(patterns.ITEM_HEADING, heading) for heading in headings):
+        return None  # That column names the thing, so "Name" names something else.
+    is_of_things = any(
+        re.search(patterns.THING_HEADING, name) for name in (_words(table), _words(table).removesuffix("s"))
+    )
+    return False if is_of_things or any(re.search(patterns.THING_DETAIL_HEADING, h) for h in headings) else None
 
 
 def _passes_barcode_check(value: str) -> str:
@@ -86,13 +95,13 @@ def _words(heading: str) -> str:
     return words.replace(" ", "") if re.fullmatch("[가-힣]( [가-힣])+", words) else words
 
 
-def _sample(work: Workspace, staged: Staged, integers: list[int]) -> str:
+def _sample(work: Workspace, staged: Staged) -> str:
     """Distinct values of the text columns, and of the integer columns whose first values are all long."""
     texts = (
         f"SELECT place, unnest(arg_min(value, hash(value), {_SAMPLE_VALUES})) AS value"
         f" FROM {staged.labels(work)} GROUP BY place"
     )
-    if not integers:
+    if not (integers := [place for place, kind in enumerate(staged.types(work)) if kind == "BIGINT"]):
         return texts
     cells = f"SELECT unnest({integers}) AS place, unnest([{', '.join(f'c{p}' for p in integers)}]) AS number"
     return (
@@ -102,10 +111,12 @@ def _sample(work: Workspace, staged: Staged, integers: list[int]) -> str:
     )
 
 
-def _shares(work: Workspace, staged: Staged, integers: list[int]) -> dict[int, Shares]:
-    """For each sampled column, the share of its distinct values that pass each test."""
-    names = f"string_split({literal(' '.join(patterns.NAME_WORDS))}, ' ')"
-    known = f"list_has_any(regexp_split_to_array(lower(value), '[ ,/]+'), {names})"
+def _shares(work: Workspace, tables: dict[str, Staged]) -> dict[str, dict[int, Shares]]:
+    """For each sampled column, the share of its distinct values that pass each test.
+
+    One query for all tables, since compiling its patterns takes longer than testing a sample.
+    """
+    known = contains("lower(value)", f"(?:^|[ ,/])(?:{'|'.join(patterns.NAME_WORDS)})(?:$|[ ,/])")
     tests = {kind: matches("value", pattern) for kind, pattern in patterns.BY_KIND.items()}
     tests["card"] = f"CASE WHEN {tests['card']} THEN {passes_card_check('value')} ELSE false END"
     tests |= {
@@ -120,11 +131,11 @@ def _shares(work: Workspace, staged: Staged, integers: list[int]) -> dict[int, S
         "resident": matches("value", patterns.BARE_NATIONAL),
         "barcode": f"length(value) = 13 AND {_passes_barcode_check('value[:13]')}",
     }
-    sample = _sample(work, staged, integers)
+    sample = of_all_tables({name: f"({_sample(work, staged)})" for name, staged in tables.items()})
     averages = ", ".join(f"avg(({test})::INTEGER)" for test in tests.values())
-    shares = {}
-    for place, *found in rows(work.con, f"SELECT place, count(*), {averages} FROM ({sample}) GROUP BY place"):
-        shares[place] = dict(zip(["count", *tests], found, strict=True))
+    shares: dict[str, dict[int, Shares]] = {name: {} for name in tables}
+    for name, place, *found in rows(work.con, f"SELECT tbl, place, count(*), {averages} FROM {sample} GROUP BY ALL"):
+        shares[name][place] = dict(zip(["count", *tests], found, strict=True))
     return shares
 
 
@@ -164,7 +175,7 @@ def _holds_names(heading: str, shares: Shares, about_people: bool | None) -> boo
     if re.search(patterns.BARE_NAME_HEADING, heading):
         # Names that no list knows still look like names, unless the table says that it lists things.
         looks_personal = about_people is None and shares["shape"] >= 0.8 and shares["count"] >= 3
-        return bool(about_people) or shares["known"] >= 0.25 or looks_personal
+        return bool(about_people) or shares["known"] >= (0.1 if shares["shape"] >= 0.8 else 0.25) or looks_personal
     if re.search(patterns.ROLE_HEADING, heading):
         return shares["known"] >= 0.25 or (shares["shape"] >= _MOST and shares["count"] >= 10)
     if re.search(patterns.THING_HEADING, heading):
@@ -179,7 +190,7 @@ def _holds_birth_dates(work: Workspace, staged: Staged, place: int, heading: str
 
 
 def _is_mostly(work: Workspace, staged: Staged, test: str) -> bool:
-    return bool(rows(work.con, f"SELECT 1 FROM {staged.table} HAVING avg(({test})::INTEGER) >= {_MOST}"))
+    return exists(work.con, f"FROM {staged.table} HAVING avg(({test})::INTEGER) >= {_MOST}")
 
 
 def _long_number_kind(work: Workspace, staged: Staged, place: int, heading: str) -> str | None:

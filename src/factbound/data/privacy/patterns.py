@@ -58,6 +58,14 @@ THING_HEADING = (
     r"\b(product|item|campaign|brand|company|store|shop|city|region|state|country|district|category|school|street)\b"
     r"|상품|제품|품목|캠페인|브랜드|회사|매장|지점|지역|도시|카테고리|부서|메뉴"
 )
+ITEM_HEADING = (
+    r"^(product|item|service|course|plan)s?( (name|title|description))?$|^(상품|제품|품목|메뉴) ?(명|이름)?$|^품명$"
+)
+THING_DETAIL_HEADING = (
+    r"\b(price|stock|sku|brand|category|population)\b"
+    r"|\b(product|item|campaign|company|store|shop) (id|code|no|number|type|line|group)\b"
+    r"|단가|재고|브랜드|카테고리|(상품|제품|품목|매장) ?(코드|번호)"
+)
 COMPANY = (
     r"(?i)[ ,](?:inc|corp|corporation|co|company|ltd|limited|llc|llp|plc|gmbh|ag|group|holdings|industries)\.?$"
     r"|\([주유]\)|㈜|[주유][식한]회사"
@@ -111,6 +119,8 @@ _GIVEN_PAIR = f"[{_KOREAN_GIVEN}][{_KOREAN_GIVEN.replace('시', '')}]"  # 김해
 COMMON_KOREAN_NAME = rf"[김박최]{_GIVEN_PAIR}"
 KOREAN_NAME = rf"{_FAMILY} ?{_GIVEN_PAIR}{_RANK}*"
 NAME_WORDS = (_GIVEN_NAMES + _SURNAMES).split()
+ONLY_NAMES = set(NAME_WORDS) - {"bill", "mark", "grace", "park", "eve", "jean", "jack", "baker", "brown", "li"}
+"""Without those that also start ordinary headers: Bill Date, Grace Period."""
 
 _GIVEN, _SURNAME = (f"(?:{'|'.join(names.title().split())})" for names in (_GIVEN_NAMES, _SURNAMES))
 _LAST = r"[A-ZÀ-Þ][A-Za-zÀ-ɏ'’-]*[a-zß-ɏ]"

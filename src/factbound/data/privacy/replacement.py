@@ -1,67 +1,51 @@
-"""Computes the pseudonyms of all tables together, in the engine, and the text that replaces each cell."""
+"""Computes the pseudonyms of all tables together, in the engine, and puts them in place of the real values."""
 
+import re
+from dataclasses import astuple
 from pathlib import Path
 
-from factbound.data.privacy import patterns
-from factbound.data.privacy.detection import is_named, names_a_thing, passes_card_check
-from factbound.data.sql import contains, literal, matches, replaced, rows
-from factbound.data.staging import Staged, Workspace
+from factbound.data.privacy.detection import is_named, names_a_thing
+from factbound.data.privacy.headers import named_after_people
+from factbound.data.privacy.in_text import contacts, given_first, known_names, korean_names, strangers
+from factbound.data.sources import distinct_names
+from factbound.data.sql import contains, exists, literal, literals, matches, of_all_tables, replaced, rows
+from factbound.data.staging import Heading, Staged, Workspace, listed, note
 from factbound.data.tidy.cells import NO_ANSWER
 
 LETTERS = "bcdfghkmnpqrstwx"
 _SHORT, _LONG = 8, 24
-_CONTACT = "|".join(patterns.BY_KIND.values())
-_MAX_NAME_WORDS = 4
-
-
-def _without(labels: str, places: list[int]) -> str:
-    return f"(FROM {labels} WHERE place NOT IN (SELECT unnest({places})))"
-
-
-def _given_first(name: str) -> str:
-    return replaced(name, "^([^,]+), ?([^,]+)$", r"\2 \1")
+_HEADERS = -1
+"""The `place` at which a table's column names and descriptions are searched, as if they were one more column."""
 
 
 class Replacements:
     def __init__(self, work: Workspace, tables: dict[str, Staged], kinds: dict[str, dict[int, str]], key: bytes):
-        self._work = work
+        self._work, self._tables, self._kinds = work, tables, kinds
         # A row for each personal `part` of a distinct cell `value`. In a personal column the two are the same.
         self._found = work.table("SELECT '' AS tbl, 0 AS place, '' AS value, '' AS kind, '' AS part WHERE false")
-        answered = f"NOT {matches('value', NO_ANSWER)}"
-        for name, staged in tables.items():
-            for place, kind in kinds[name].items():
-                values = f"SELECT DISTINCT c{place}::VARCHAR AS value FROM {staged.table} WHERE c{place} NOTNULL"
-                self._add(name, f"SELECT {place}, value, '{kind}', value FROM ({values}) WHERE {answered}")
-        texts = {}
-        for name, staged in tables.items():
-            revealed = [p for p, h in enumerate(staged.headings) if is_named(work.options.reveal, name, h.name)]
-            things = [p for p, h in enumerate(staged.headings) if names_a_thing(h.name)]
-            texts[name] = _without(staged.labels(work), [*kinds[name], *revealed])
-            self._find_contacts(name, texts[name])
-            self._find_strangers(name, _without(texts[name], things))
-        if rows(work.con, f"FROM {self._found} WHERE kind = 'person' LIMIT 1"):
-            for name in tables:
-                self._find_names(name, texts[name])
+        self._find()
         self._places = rows(work.con, f"SELECT DISTINCT tbl, place FROM {self._found} ORDER BY ALL")
         if self._places:
             self._aliases = work.table(self._with_pseudonyms(key))
-            self._cells = work.table(self._new_cells())
+            self._cells = work.instead_of(self._found, self._new_cells())
 
     def places(self, table: str) -> list[int]:
-        """The columns in which anything is replaced."""
-        return [place for name, place in self._places if name == table]
+        """The columns in whose cells anything is replaced."""
+        return [place for name, place in self._places if name == table and place != _HEADERS]
 
-    def applied(self, name: str, staged: Staged) -> str:
-        """A query for the table with its pseudonyms in place."""
-        if not (places := self.places(name)):
-            return f"FROM {staged.table}"
-        cells = ", ".join(f"coalesce(r{p}.hidden, c{p}::VARCHAR) AS c{p}" for p in places)
-        joins = " ".join(
-            f"LEFT JOIN (FROM {self._cells} WHERE tbl = {literal(name)} AND place = {p}) r{p}"
-            f" ON r{p}.value = c{p}::VARCHAR"
-            for p in places
-        )
-        return f"SELECT t.* REPLACE ({cells}) FROM {staged.table} t {joins} ORDER BY t.rowid"
+    def apply(self) -> None:
+        for name, staged in self._tables.items():
+            places, kinds = self.places(name), self._kinds[name]
+            for place in places:
+                staged.rewrite(self._work, place, self._changes(name, place))
+            staged.count_again(self._work, places)
+            groups = {
+                "personal": list(kinds) * bool(places),
+                "personal_in_text": [place for place in places if place not in kinds],
+                "personal_headers": self._rename(name, staged) if (name, _HEADERS) in self._places else [],
+            }
+            for key, group in groups.items():
+                staged.notes += [note(key, columns=listed([staged.headings[p].name for p in group], 20))] * bool(group)
 
     def save_real_values(self, file: Path) -> None:
         if not self._places:
@@ -70,52 +54,60 @@ class Replacements:
         real = f"SELECT pseudonym, arg_max(part, (part <> lower(part), part)) AS value FROM {self._aliases} GROUP BY 1"
         self._work.con.execute(f"COPY ({real} ORDER BY 1) TO {literal(file)} (FORMAT json, ARRAY true)")
 
-    def _add(self, table: str, select: str) -> None:
-        self._work.con.execute(f"INSERT INTO {self._found} SELECT DISTINCT {literal(table)}, * FROM ({select})")
+    def _find(self) -> None:
+        texts, not_things = {}, {}
+        for name, staged in self._tables.items():
+            names = [heading.name for heading in staged.headings]
+            revealed = [p for p, column in enumerate(names) if is_named(self._work.options.reveal, name, column)]
+            people = [names[p] for p in named_after_people(names, staged.types(self._work)) if p not in revealed]
+            if people:
+                self._add_whole(name, _HEADERS, "person", f"SELECT unnest([{literals(people)}]) AS value")
+            for place, kind in self._kinds[name].items():
+                self._add_whole(name, place, kind, f"SELECT DISTINCT c{place}::VARCHAR AS value FROM {staged.table}")
+            headers = (text for p, h in enumerate(staged.headings) if p not in revealed for text in astuple(h))
+            labels = f"SELECT place, value FROM {staged.labels(self._work)}"
+            every = f"({labels} UNION ALL SELECT {_HEADERS}, unnest([{literals(headers)}]::VARCHAR[]))"
+            texts[name] = _without(every, [*self._kinds[name], *revealed])
+            not_things[name] = _without(texts[name], [p for p, column in enumerate(names) if names_a_thing(column)])
+        self._add(contacts(of_all_tables(texts)))
+        self._add(strangers(of_all_tables(not_things)))
+        self._add(korean_names(_without(of_all_tables(not_things), [_HEADERS])))
+        found = f"(SELECT part FROM {self._found} WHERE kind = 'person')"
+        if exists(self._work.con, f"FROM {found}"):
+            self._add(known_names(of_all_tables(texts), found))
 
-    def _find_contacts(self, table: str, texts: str) -> None:
-        """Addresses and numbers inside other text. A number that continues a code such as A-123-456-7890 is not one."""
-        inside = literal(rf"(?:^|[^\w-]|\W-)({_CONTACT})\b")
-        likely = contains("value", r"@|\d{3}[-. ]\d\d|\d\d[-. ]\d\d[-. ]\d\d|\d{7}")
-        parts = f"SELECT *, unnest(regexp_extract_all(value, {inside}, 1)) AS part FROM {texts} WHERE {likely}"
-        kinds = " ".join(f"WHEN {contains('part', f'^(?:{p})$')} THEN '{k}'" for k, p in patterns.BY_KIND.items())
-        self._add(
-            table,
-            f"SELECT place, value, CASE {kinds} END AS kind, part FROM ({parts})"
-            f" WHERE kind <> 'card' OR {passes_card_check('part')}",
+    def _add(self, select: str) -> None:
+        self._work.con.execute(
+            f"INSERT INTO {self._found} SELECT DISTINCT tbl, place, value, kind, part FROM ({select})"
         )
 
-    def _find_strangers(self, table: str, texts: str) -> None:
-        """Names that no personal column need hold."""
-        each = ", ".join(f"regexp_extract_all(value, {literal(name)}, 1)" for name in patterns.NAMES_IN_TEXT)
-        likely = contains("value", "|".join(patterns.NAMES_IN_TEXT))
-        self._add(table, f"SELECT place, value, 'person', unnest(flatten([{each}])) FROM {texts} WHERE {likely}")
-        # A bank's column of payees has people among shops. Two common names show it to be such a column.
-        alone = f"SELECT place, value, 'person', value FROM {texts} WHERE {matches('value', patterns.KOREAN_NAME)}"
-        common = matches("value", patterns.COMMON_KOREAN_NAME)
-        self._add(table, f"{alone} QUALIFY count_if({common}) OVER (PARTITION BY place) > 1")
+    def _add_whole(self, name: str, place: int, kind: str, values: str) -> None:
+        answers = f"({values}) WHERE NOT {matches('value', NO_ANSWER)}"
+        select = f"SELECT {literal(name)}, {place}, value, '{kind}', value FROM {answers}"
+        self._work.con.execute(f"INSERT INTO {self._found} {select}")
 
-    def _find_names(self, table: str, texts: str) -> None:
-        """Whole names from the personal columns, wherever else they are written. A lone "May" is left alone."""
-        word = literal(r"\p{L}+(?:['’-]\p{Lu}\p{L}*)*")
-        runs = ", ".join(f"array_to_string(words[i:i + {more}], ' ')" for more in range(1, _MAX_NAME_WORDS))
-        # A Korean name has its title or particle written on to it.
-        starts = f"list_transform(words, lambda word, i: [{runs}, word || ', ' || words[i + 1], word[:3], word[:4]])"
-        split = f"SELECT *, regexp_extract_all(value, {word}) AS words FROM {texts}"
-        is_whole = contains("part", "^[가-힣]{3,}$| ")
-        surname_first = replaced("lower(part)", r"^([^ ,]+) (\S+)$", r"\2, \1")
-        orders = f"unnest([lower(part), {_given_first('lower(part)')}, {surname_first}])"
-        names = f"SELECT {orders} FROM {self._found} WHERE kind = 'person' AND {is_whole}"
-        self._add(
-            table,
-            f"SELECT place, value, 'person', part FROM (SELECT *, unnest(flatten({starts})) AS part FROM ({split}))"
-            f" WHERE lower(part) IN ({names}) AND contains(value, part)",
-        )
+    def _changes(self, name: str, place: int) -> str:
+        return f"(SELECT value, new FROM {self._cells} WHERE tbl = {literal(name)} AND place = {place})"
+
+    def _rename(self, name: str, staged: Staged) -> list[int]:
+        """Hides the people in headers, and in the notes that quote them. Gives back the columns concerned."""
+        hidden: dict[str, str] = dict(rows(self._work.con, f"FROM {self._changes(name, _HEADERS)}"))
+        before = staged.headings
+        names = distinct_names(hidden.get(heading.name, heading.name) for heading in before)
+        staged.headings = [
+            Heading(new, hidden.get(old.description, old.description)) for new, old in zip(names, before, strict=True)
+        ]
+        real = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(hidden, key=len, reverse=True)))})(?!\w)")
+        for found in staged.notes:
+            texts = {key: text for key, text in found.values.items() if isinstance(text, str)}
+            found.values |= {key: real.sub(lambda header: hidden[header[0]], text) for key, text in texts.items()}
+        return [place for place, heading in enumerate(before) if heading != staged.headings[place]]
 
     def _with_pseudonyms(self, key: bytes) -> str:
         """Spellings of one value share a pseudonym. Different values whose short forms collide get long ones."""
         digits = replaced("lower(part)", "[^0-9a-z*]")
-        spaced = replaced(_given_first("lower(part)"), r"\s+", " ")
+        respaced = replaced(given_first("lower(part)"), r"\s+", " ")
+        spaced = "if(" + contains("part", r",|  |[^\S ]") + f", {respaced}, lower(part))"
         same = (
             f"CASE WHEN kind = 'private' THEN part WHEN kind IN ('person', 'email') THEN {spaced}"
             f" ELSE coalesce(nullif({digits}, ''), part) END"
@@ -123,20 +115,26 @@ class Replacements:
         keyed = f"sha256('{key.hex()}' || sha256('{key.hex()}' || kind || ':' || {same}))"
         return f"""
             WITH hashed AS (
-                SELECT *, translate({keyed}[:{_LONG}], '0123456789abcdef', '{LETTERS}') AS letters
-                FROM (SELECT DISTINCT kind, part FROM {self._found})
+                SELECT *, {keyed} AS hex FROM (SELECT DISTINCT kind, part FROM {self._found})
             ), collisions AS (
-                SELECT letters[:{_SHORT}] FROM hashed GROUP BY 1 HAVING min(letters) <> max(letters)
+                SELECT left(hex, {_SHORT}) FROM hashed GROUP BY 1 HAVING min(hex) <> max(hex)
+            ), cut AS (
+                SELECT *, left(hex, if(left(hex, {_SHORT}) IN (FROM collisions), {_LONG}, {_SHORT})) AS start
+                FROM hashed
             )
-            SELECT kind, part,
-                kind || '_' || if(letters[:{_SHORT}] IN (FROM collisions), letters, letters[:{_SHORT}]) AS pseudonym
-            FROM hashed"""
+            SELECT kind, part, kind || '_' || translate(start, '0123456789abcdef', '{LETTERS}') AS pseudonym FROM cut"""
 
     def _new_cells(self) -> str:
         parts = f"{self._found} JOIN {self._aliases} USING (kind, part)"
         longest_first = "list_sort(list([lpad(length(part)::VARCHAR, 9, '0'), part, pseudonym]), 'DESC')"
         each = "lambda cell, swap: [replace(cell[1], swap[2], swap[3])]"
         return f"""
-            SELECT tbl, place, value, if(bool_or(part = value), min(pseudonym) FILTER (part = value),
-                list_reduce({longest_first}, {each}, [value])[1]) AS hidden
-            FROM {parts} GROUP BY tbl, place, value"""
+            WITH whole AS (SELECT tbl, place, value, min(pseudonym) AS new FROM {parts} WHERE part = value GROUP BY ALL)
+            FROM whole UNION ALL
+            SELECT tbl, place, value, list_reduce({longest_first}, {each}, [value])[1]
+            FROM (FROM {parts} WHERE part <> value) ANTI JOIN whole USING (tbl, place, value)
+            GROUP BY tbl, place, value"""
+
+
+def _without(labels: str, places: list[int]) -> str:
+    return f"(FROM {labels} WHERE NOT list_contains({places}, place))"

@@ -2,7 +2,7 @@
 
 import re
 
-from factbound.data.sql import contains, literal, replaced
+from factbound.data.sql import contains, literal, matches, replaced
 from factbound.data.tidy.numbers import FLAG, LETTER_FLAG, name_without_flag
 
 NO_TEXT = r"(?:[Nn]/[Aa]|null|NULL|nan|NaN|\\N|#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!))"
@@ -11,6 +11,7 @@ NO_ANSWER = r"(?:[-–—.?…]+|(?i:none|missing|unknown|tbd)|없음|해당 ?�
 _WITHHELD = r"[:*xX]|: [a-z]|[$€£¥₩] *-|\*\*+|\[[a-z]\]|\((?:[A-Z]|NA)\)"
 MISSING = rf"(?:{NO_TEXT}|{NO_ANSWER}|{_WITHHELD}|(?i:n\.?a\.?|nan|null|nil|[-+]?inf(?:inity)?))"
 """Marks that mean "missing" among numbers or dates."""
+LONGEST_LABEL = 60
 
 _INVISIBLE = r"\x00-\x08\x0e-\x1f\x{200b}\x{feff}"
 _COMBINING = r"\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}"
@@ -34,6 +35,13 @@ def cleaned(cell: str) -> str:
     spaces = literal(_WIDE_FIGURES + _ODD_SPACES)
     trimmed = replaced(f"translate({visible}, {spaces}, '0123456789.,-%/    ')", r"^\s+|\s+$")
     return f"CASE WHEN {contains(cell, UNTIDY)} THEN nullif({trimmed}, '') ELSE {cell} END"
+
+
+def untidy_columns(cells: str, cell: str) -> str:
+    """A query for each `place` at which `cleaned` changes more than blanks, and whether it removes spaces there."""
+    is_untidy = f"if({matches(cell, '|[!-<>-~](?:[ -~]*[!-~])?')}, false, {contains(cell, UNTIDY)})"
+    has_spaces = contains(cell, r"^\s+\S|\S\s+$")
+    return f"SELECT place, bool_or({has_spaces}) FROM ({cells}) WHERE {is_untidy} GROUP BY place"
 
 
 def is_value(cell: str) -> bool:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import get_args
 
 from factbound.data.options import DateOrder, DecimalMark, ReadOptions
 from factbound.data.profile import ColumnType, Note
-from factbound.data.sql import contains, matches
-from factbound.data.staging import Heading, Origin, Workspace, listed, note
+from factbound.data.sql import contains
+from factbound.data.staging import Heading, Origin, listed, note
 from factbound.data.tidy import dates, numbers
-from factbound.data.tidy.reading import Reading, as_text
-from factbound.data.tidy.spellings import Spelling, spellings
+from factbound.data.tidy.reading import Reading, as_text, if_shaped
+from factbound.data.tidy.spellings import Spelling
 from factbound.errors import InputError
 
 MAX_STRAY_SHARE = 0.05
@@ -68,34 +69,47 @@ class _Context:
     columns: list[_Column]
     may_use_decimal_comma: bool
 
+    @cached_property
+    def is_korean(self) -> bool:
+        return any(re.search("[가-힣]", column.heading.name) for column in self.columns)
+
+    @cached_property
+    def proved_orders(self) -> list[DateOrder]:
+        return list({column.orders[0] for column in self.columns if len(column.orders) == 1})
+
+    @cached_property
+    def proved_marks(self) -> list[DecimalMark]:
+        return list({c.marks[0] for c in self.columns if len(c.marks) == 1 and c.is_all(*_MARKS)})
+
 
 def choose_readings(
-    work: Workspace, origin: Origin, table: str, headings: dict[int, Heading], *, may_use_decimal_comma: bool = False
+    origin: Origin,
+    options: ReadOptions,
+    headings: dict[int, Heading],
+    seen: dict[int, list[Spelling]],
+    *,
+    may_use_decimal_comma: bool,
 ) -> dict[int, Reading]:
-    seen = spellings(work.con, table, headings) if headings else {}
-    columns = {p: _Column(h, [s for s in seen[p] if "missing" not in s.traits]) for p, h in headings.items()}
-    context = _Context(origin, work.options, list(columns.values()), may_use_decimal_comma)
+    columns = {p: _Column(h, [s for s in seen[p] if not s.is_missing]) for p, h in headings.items()}
+    context = _Context(origin, options, list(columns.values()), may_use_decimal_comma)
     readings = {place: _choose(column, context) for place, column in columns.items()}
     for place, reading in readings.items():
-        missing = [spelling for spelling in seen[place] if "missing" in spelling.traits]
-        if missing and reading.type != "text":
-            marks, count = listed([s.unit for s in missing]), sum(s.count for s in missing)
-            notes = [*reading.notes, columns[place].note("missing_marks", marks=marks, count=count)]
-            readings[place] = replace(reading, notes=notes, holds=None)
+        if reading.type != "text":
+            readings[place] = replace(reading, marks={s.unit: s.count for s in seen[place] if s.is_missing})
     return readings
 
 
 def _choose(column: _Column, context: _Context) -> Reading:
     if not column.size:
-        return replace(as_text(), holds=lambda _: "false")
+        return replace(as_text(), surely=lambda _: "NULL::VARCHAR")
     if column.is_all("boolean"):
-        return Reading("boolean", lambda c: f"try_cast({c} AS BOOLEAN)", lambda c: f"lower({c}) IN ('true', 'false')")
+        return Reading("boolean", _boolean, _boolean)
     if column.is_all("split_year"):
-        return replace(as_text(), holds=None)
+        return replace(as_text(), surely=None)
     if dates.names_a_month(column.heading.name) and column.is_all("short_month") and not column.is_all("one_decimal"):
         return Reading("date", dates.short_month, notes=[column.note("months")])
     if column.is_all("month"):
-        return Reading("date", dates.month, lambda c: matches(c, dates.MONTH_ONLY), [column.note("months")])
+        return Reading("date", dates.month, dates.month, [column.note("months")])
     if dates.names_a_date(column.heading.name) and (reading := _date_from_number(column, context)):
         return reading
     if column.count(*_ORDERS) * 2 > column.size:
@@ -105,6 +119,10 @@ def _choose(column: _Column, context: _Context) -> Reading:
     if column.count(*_MARKS) * 2 > column.size and not _marks_may_mean_more(column):
         return _despite_strays(column, _MARKS, _number, context)
     return as_text()
+
+
+def _boolean(cell: str) -> str:
+    return f"CASE WHEN lower({cell}) IN ('true', 'false') THEN strlen({cell}) = 4 END"
 
 
 def _may_be_codes(column: _Column) -> bool:
@@ -133,13 +151,13 @@ def _despite_strays(
     if reading.type == "text":
         return reading
     return replace(
-        reading, holds=None, notes=[*reading.notes, column.note("strays", warning=True, count=count, row=row)]
+        reading, surely=None, notes=[*reading.notes, column.note("strays", warning=True, count=count, row=row)]
     )
 
 
 def _date_from_number(column: _Column, context: _Context) -> Reading | None:
     if column.is_all("compact"):
-        return Reading("date", dates.compact, notes=[column.note("compact_dates")])
+        return Reading("date", dates.compact, if_shaped(dates.COMPACT, dates.compact), [column.note("compact_dates")])
     if not column.count("serial") or not column.is_all("serial", *_ORDERS):
         return None
     # A sheet's column may have lost its date format in some cells only.
@@ -157,7 +175,7 @@ def _date(column: _Column, context: _Context) -> Reading:
     kind: ColumnType = "datetime" if timed else "date"
     sql_type = "TIMESTAMP" if timed else "DATE"
     if column.is_all("iso"):
-        return Reading(kind, lambda c: f"try_cast({c} AS {sql_type})", lambda c: _is_iso(c, timed=timed))
+        return Reading(kind, lambda c: f"try_cast({c} AS {sql_type})", _iso_time if timed else _iso_date)
     order = _date_order(column, context)
     notes = [column.note(f"dates_{order}")] if column.count("ordered") else []
     offsets = [int(minutes) for minutes in column.only("zone").units]
@@ -166,21 +184,29 @@ def _date(column: _Column, context: _Context) -> Reading:
     if offsets:
         notes.append(note("utc", columns=column.heading.name) if to_utc else column.note("zones"))
 
+    usual = None if to_utc else dates.usual_format(max(column.seen, key=lambda s: s.count).example, order)
+
     def moment(cell: str) -> str:
         shift = f" - to_minutes({dates.offset(cell)})" if to_utc else ""
-        return f"({dates.day(dates.day_part(cell), order)} + {dates.clock(cell)}{shift})"
+        any_spelling = f"({dates.day(dates.day_part(cell), order)} + {dates.clock(cell)}{shift})"
+        return f"coalesce({dates.in_format(cell, usual)}, {any_spelling})" if usual else any_spelling
 
-    def holds(cell: str) -> str:
-        return f"{moment(cell)} = {moment(cell)}::{sql_type}"
+    def surely(cell: str) -> str:
+        found = dates.in_format(cell, usual) if usual else moment(cell)
+        return found if timed else f"CASE WHEN {found}::TIME = TIME '00:00' THEN {found}::DATE END"
 
-    # Until a date has proved the order, a later one may prove another.
-    settled = column.count("ordered") and len(column.orders) == 1 and not offsets
-    return Reading(kind, lambda c: f"{moment(c)}::{sql_type}", holds if settled else None, notes)
+    # Until a date has proved the order, a later one may prove another, or show that it is in doubt.
+    is_proved = column.count("ordered") and (len(column.orders) == 1 or order == context.options.date_order)
+    settled = (is_proved or not dates.depends_on_order(usual)) if usual else (is_proved and not offsets)
+    return Reading(kind, lambda c: f"{moment(c)}::{sql_type}", surely if settled else None, notes)
 
 
-def _is_iso(cell: str, *, timed: bool) -> str:
+_iso_time = if_shaped(dates.ISO_TIME, lambda cell: f"try_cast({cell} AS TIMESTAMP)")
+
+
+def _iso_date(cell: str) -> str:
     """The cast checks a date's digits, in a third of a pattern's time."""
-    return matches(cell, dates.ISO_TIME) if timed else f"{cell} LIKE '____-__-__' AND {cell} BETWEEN '1' AND '3'"
+    return f"CASE WHEN {cell} LIKE '____-__-__' AND {cell} BETWEEN '1' AND '3' THEN try_cast({cell} AS DATE) END"
 
 
 def _date_order(column: _Column, context: _Context) -> DateOrder:
@@ -192,13 +218,11 @@ def _date_order(column: _Column, context: _Context) -> DateOrder:
             f"{month.row}. Write its dates in one way, such as 2025-12-31."
         )
     stated = dates.stated_order(f"{column.heading.name} {column.heading.description}")
-    is_korean = any(re.search("[가-힣]", other.heading.name) for other in context.columns)
-    shown = {other.orders[0] for other in context.columns if len(other.orders) == 1}
     evidence: list[DateOrder | None] = [
         context.options.date_order,
         stated,
-        shown.pop() if len(shown) == 1 else None,
-        "ymd" if is_korean else None,
+        context.proved_orders[0] if len(context.proved_orders) == 1 else None,
+        "ymd" if context.is_korean else None,
         "dmy" if column.is_all("dotted") else None,
     ]
     for order in evidence:
@@ -214,33 +238,48 @@ def _date_order(column: _Column, context: _Context) -> DateOrder:
 
 
 def _number(column: _Column, context: _Context) -> Reading:
-    units = column.units
-    written = sorted(units - {""})
-    if len(written) > 1 or (written == ["%"] and "" in units):
+    written = sorted(column.units - {""})
+    if len(written) > 1 or (written == ["%"] and "" in column.units):
         is_amount = any(re.fullmatch(f"%|{numbers.CURRENCY}", unit) for unit in written)
         return as_text(*[column.note("mixed_units", warning=True, units=listed(written))] * is_amount)
     if not column.marks:
         return as_text(column.note("mixed_marks", warning=True))
-    mark = _decimal_mark(column, context)
-    percent = written == ["%"]
-    whole = not percent and not column.count("fraction" if mark == "point" else "comma_fraction")
-    kind: ColumnType = "integer" if whole else "number"
+    mark, unit = _decimal_mark(column, context), "".join(written)
+    whole = unit != "%" and not column.count("fraction" if mark == "point" else "comma_fraction")
     if mark == "point" and column.is_all("plain"):
+        plain = partial(_plain_number, whole=whole)
         shape = numbers.PLAIN_INTEGER if whole else numbers.PLAIN_NUMBER
-        return Reading(kind, lambda c: _plain_number(c, whole=whole), lambda c: matches(c, shape))
-    notes = [column.note(f"decimal_{mark}")]
-    notes += [column.note("percent") if percent else column.note("unit", unit=unit) for unit in written]
+        return Reading("integer" if whole else "number", plain, if_shaped(shape, plain))
+    return _written_number(column, context, numbers.Style(mark, unit, whole))
+
+
+def _written_number(column: _Column, context: _Context, style: numbers.Style) -> Reading:
+    minus, is_dressed = _minus_mark(column), column.count("dressed")
+    notes = [column.note(f"decimal_{style.mark}")]
+    notes += [column.note("percent") if style.unit == "%" else column.note("unit", unit=style.unit)] * bool(style.unit)
     notes += [column.note("accounting")] if column.count("accounts") else []
     notes += [column.note("flags", count=column.count("flagged"))] if column.count("flagged") else []
-    minus = _minus_mark(column)
     notes += [column.note("minus_mark", warning=minus != "▼", mark=minus)] if minus else []
 
-    def amount(cell: str) -> str:
-        number = numbers.value(numbers.figure(cell) if column.count("dressed") else cell, mark, percent=percent)
-        signed = f"if({contains(cell, f'(?i){minus}')}, -abs({number}), {number})" if minus else number
-        return f"({signed}){'::BIGINT' if whole else ''}"
+    def usually(cell: str) -> str:
+        return style.usual_value(cell, bracketed=bool(column.count("accounts")))
 
-    return Reading(kind, amount, notes=notes)
+    def leniently(cell: str) -> str:
+        number = numbers.value(numbers.figure(cell) if is_dressed else cell, style.mark)
+        signed = f"if({contains(cell, f'(?i){minus}')}, -abs({number}), {number})" if minus else number
+        return f"coalesce({usually(cell)}, {style.typed(signed)})"
+
+    is_mark_chosen = len(column.marks) == 1 or column.count("two_numbers") or not _may_mean_comma(column, context)
+    settled = is_mark_chosen and not is_dressed
+    return Reading("integer" if style.whole else "number", leniently, usually if settled else None, notes)
+
+
+def _may_mean_comma(column: _Column, context: _Context) -> bool:
+    return "comma" in (context.options.decimal, *context.proved_marks) or _is_continental(column, context)
+
+
+def _is_continental(column: _Column, context: _Context) -> bool:
+    return context.may_use_decimal_comma or not column.units.isdisjoint(("€", "EUR"))
 
 
 def _minus_mark(column: _Column) -> str:
@@ -262,10 +301,9 @@ def _decimal_mark(column: _Column, context: _Context) -> DecimalMark:
         return column.marks[0]
     if context.options.decimal:
         return context.options.decimal
-    shown = {other.marks[0] for other in context.columns if len(other.marks) == 1 and other.is_all(*_MARKS)}
-    if len(shown) == 1:
-        return shown.pop()
-    if not context.may_use_decimal_comma and not any(spelling.unit in ("€", "EUR") for spelling in column.seen):
+    if len(context.proved_marks) == 1:
+        return context.proved_marks[0]
+    if not _is_continental(column, context):
         return "point"
     example = column.first("two_numbers")
     raise InputError(

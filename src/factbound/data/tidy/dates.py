@@ -1,9 +1,10 @@
 """Dates and times as people write them."""
 
 import re
+from itertools import product
 
 from factbound.data.options import DateOrder
-from factbound.data.sql import contains, extracted, literals, matches, replaced
+from factbound.data.sql import contains, extracted, literal, literals, matches, replaced
 
 ISO_DATE = r"[12]\d{3}-\d\d-\d\d"
 ISO_TIME = rf"{ISO_DATE}[T ]\d\d:\d\d:\d\d(?:\.\d+)?"
@@ -27,6 +28,19 @@ _ORDERED: dict[DateOrder, tuple[str, list[str]]] = {
     "ymd": (r"\d\d[-/.]\d\d[-/.]\d\d\.?", ["%y %m %d"]),
 }
 _NAMED_FORMATS = ["%d %b %y", "%d %b %Y", "%b %d %Y"]
+_USUAL_DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%b %d, %Y"]
+_USUAL_ORDERED_DAYS: dict[DateOrder, list[str]] = {
+    "dmy": ["%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d.%m.%Y"],
+    "mdy": ["%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y"],
+    "ymd": [],
+}
+_USUAL_CLOCKS = ["", " %I:%M %p", " %I:%M:%S %p"]
+_USUAL_CLOCKS += [gap + time for gap in " T" for time in ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f")]
+_DIRECTIVES = {
+    **dict.fromkeys(("%d", "%m", "%H", "%I"), r"\d\d?"),
+    **dict.fromkeys(("%y", "%M", "%S"), r"\d\d"),
+    **{"%Y": r"[12]\d{3}", "%b": "[A-Za-z]{3}", "%p": "[AP]M", "%f": r"\d{1,6}"},
+}
 _DATE_HEADING = re.compile(
     r"(?i)(?<![a-z])(?<!to[ _])date(?![a-z])|(?-i:[a-z]Date)|^(?:day|datum|timestamp)$|날짜|일자|일시|\w\w일$"
 )
@@ -46,6 +60,28 @@ def day(text: str, order: DateOrder) -> str:
         f" WHEN {matches(text, _YEAR_FIRST)} THEN try_strptime({parts}, '%Y %m %d')"
         f" WHEN {matches(text, _NAMED)} THEN try_strptime({named}, [{literals(_NAMED_FORMATS)}]) END"
     )
+
+
+def usual_format(example: str, order: DateOrder) -> str | None:
+    """The example's format, if it is a common one. A format reads a cell ten times faster than `day` and `clock`."""
+    zone = example[found.end(1) :] if (found := re.search(r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[-+][\d:]+)$", example)) else ""
+    formats = (day + time + zone for day, time in product(_USUAL_DAYS + _USUAL_ORDERED_DAYS[order], _USUAL_CLOCKS))
+    shape = re.sub(r"%\w|\w", "", example)
+    alike = (written for written in formats if re.sub(r"%\w|\w", "", written) == shape)
+    return next((written for written in alike if re.fullmatch(_pattern(written), example)), None)
+
+
+def depends_on_order(written: str) -> bool:
+    return not written.startswith(tuple(_USUAL_DAYS))
+
+
+def in_format(cell: str, written: str) -> str:
+    """SQL for a cell's moment, NULL unless it has just that format. Alone, the engine would take 24 for a %Y."""
+    return f"CASE WHEN {matches(cell, _pattern(written))} THEN try_strptime({cell}, {literal(written)}) END"
+
+
+def _pattern(written: str) -> str:
+    return re.sub(r"%\w|[.+]", lambda part: _DIRECTIVES.get(part[0], f"[{part[0]}]"), written)
 
 
 def clock(cell: str) -> str:

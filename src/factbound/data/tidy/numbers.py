@@ -1,9 +1,11 @@
 """Numbers as people write them."""
 
 import re
+from dataclasses import dataclass
+from functools import reduce
 
 from factbound.data.options import DecimalMark
-from factbound.data.sql import contains, extracted, matches, replaced
+from factbound.data.sql import contains, extracted, literals, matches, replaced
 
 CURRENCY = r"(?:US|[ACR])?\$|[€£¥₩￦\\]|원|円|元|KRW|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|INR|₹"
 # Without a space, 500ml and 50s are labels.
@@ -55,9 +57,39 @@ def is_negative_in_accounts(cell: str) -> str:
     return contains(cell, r"[(△]|-$")
 
 
-def value(cell: str, mark: DecimalMark, *, percent: bool = False) -> str:
+def value(cell: str, mark: DecimalMark) -> str:
     digits = replaced(extracted(cell, r"[\d.,][\d.,'’ ]*(?:[eE][-+]?\d+)?"), "[,'’ ]" if mark == "point" else "[.'’ ]")
     size = f"try_cast(replace({digits}, ',', '.') AS DOUBLE)"
     sign = f"CASE WHEN {contains(cell, '^[^0-9]*[-−△(]|-$')} THEN -1 ELSE 1 END"
-    number = f"round({sign} * {size} / 100, 14)" if percent else f"{sign} * {size}"
-    return f"CASE WHEN {fits(cell, mark)} THEN {number} END"
+    return f"CASE WHEN {fits(cell, mark)} THEN {sign} * {size} END"
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a column writes its numbers."""
+
+    mark: DecimalMark
+    unit: str
+    whole: bool
+
+    def typed(self, number: str) -> str:
+        return f"round({number} / 100, 14)" if self.unit == "%" else f"({number}){'::BIGINT' * self.whole}"
+
+    def usual_value(self, cell: str, *, bracketed: bool) -> str:
+        """SQL for an amount as programs write it, else NULL. It is read ten times faster than by `value`."""
+        swaps = [(self.unit, ""), (" ", "")] * bool(self.unit) + [("(", "-"), (")", "")] * bracketed
+        swaps += [(",", "")] if self.mark == "point" else [(".", ""), (",", ".")]
+        bare = reduce(lambda text, swap: f"replace({text}, {literals(swap)})", swaps, cell)
+        shape = f"-?{self._amount}" + rf"|\({self._amount}\)" * bracketed
+        return f"CASE WHEN {matches(cell, shape)} THEN {self.typed(f'try_cast({bare} AS DOUBLE)')} END"
+
+    @property
+    def _amount(self) -> str:
+        thousands, point = (",", r"\.") if self.mark == "point" else (r"\.", ",")
+        decimals = rf"{point}0+" if self.whole else rf"{point}\d+"
+        digits = rf"(?:0|[1-9]\d{{0,13}}|[1-9]\d{{0,2}}(?:{thousands}\d{{3}}){{1,3}})(?:{decimals})?"
+        unit = re.escape(self.unit)
+        if re.fullmatch(CURRENCY, self.unit):
+            return f"(?:{unit} ?{digits}|{digits}(?: ?{unit})?)"
+        gap = " " if re.fullmatch(MEASURE, self.unit) else " ?"
+        return digits + (f"(?:{gap}{unit}){'?' * (unit != '%')}" if unit else "")

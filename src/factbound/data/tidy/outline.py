@@ -26,7 +26,9 @@ def fill_outline(con: Connection, table: str, readings: dict[int, Reading]) -> l
 
 def _heads_groups(con: Connection, table: str, place: int, reading: Reading, outer: list[int]) -> bool:
     c = f"c{place}"
-    checks = [f"count({c}) BETWEEN 2 AND {1 - _FEWEST_BLANKS} * count(*)", f"min(row) = min(row) FILTER ({c} NOTNULL)"]
+    if not one_row(con, f"SELECT count({c}) BETWEEN 2 AND {1 - _FEWEST_BLANKS} * count(*) FROM {table}")[0]:
+        return False
+    checks = [f"min(row) = min(row) FILTER ({c} NOTNULL)"]
     checks += [f"bool_and({c} NOTNULL OR c{outer[-1]} ISNULL)" if outer else f"count(DISTINCT {c}) = count({c})"]
     checks += [f"bool_and({matches(c, '(19|20)[0-9][0-9]')})"] * reading.is_numeric
     return bool(one_row(con, f"SELECT {' AND '.join(checks)} FROM {table}")[0])

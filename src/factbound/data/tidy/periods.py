@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from factbound.data.sources import distinct_names
-from factbound.data.sql import column_types
 from factbound.data.staging import Heading, Staged, Workspace, note
 from factbound.data.tidy.labels import names_an_id
 from factbound.data.tidy.numbers import name_without_flag
@@ -47,7 +46,7 @@ Series = dict[str, dict[str, int]]
 
 def by_period(work: Workspace, staged: Staged) -> tuple[Staged, list[int]] | None:
     """The long table, and the places of the columns that it repeats. Other numbers would be counted many times."""
-    types = list(column_types(work.con, staged.table).values())
+    types = staged.types(work)
     numeric = {p: h for p, h in enumerate(staged.headings) if types[p] in ("BIGINT", "DOUBLE")}
     series = max((_series(spelling, numeric) for spelling in _SPELLINGS), key=_worth)
     if len(series) < _FEWEST_PERIODS or staged.in_place:

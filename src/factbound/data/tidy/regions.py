@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, takewhile
 
-from factbound.data.sql import Connection, rows
+from factbound.data.sql import Connection, exists, one_row
 from factbound.data.tidy.cells import is_period, is_value, is_word
 from factbound.data.tidy.layout import Row, fetch_rows
 from factbound.data.tidy.totals import is_total_label
@@ -38,9 +38,11 @@ def find_regions(con: Connection, table: str, width: int) -> list[Region]:
 
 def _has_gaps(con: Connection, table: str, width: int) -> bool:
     """Tables are kept apart by an empty row or column. A very long sheet is an export of one."""
+    if one_row(con, f"SELECT count(*) FROM {table}")[0] > _MAX_ROWS:
+        return False
     counts = f"[{', '.join(f'count(c{place})' for place in range(width))}]"
     has_gap = f"max(row) - min(row) >= count(*) OR list_contains({counts}, 0)"
-    return bool(rows(con, f"SELECT 1 FROM {table} HAVING count(*) BETWEEN 1 AND {_MAX_ROWS} AND ({has_gap})"))
+    return exists(con, f"FROM {table} HAVING count(*) > 0 AND ({has_gap})")
 
 
 def _split(region: Region) -> list[Region]:

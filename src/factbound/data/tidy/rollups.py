@@ -8,7 +8,7 @@ from factbound.data.sql import Connection, contains, literal, one_row, rows
 from factbound.data.tidy.reading import Reading
 from factbound.data.tidy.totals import TOTAL_WORD, agrees_in_sql
 
-_MAX_HIERARCHY_ROWS = 5_000
+MAX_HIERARCHY_ROWS = 5_000
 _MAX_CATEGORIES = 12
 _DIGITS_BEYOND_CHANCE = 6
 _PERIOD_HEADING = re.compile(r"(?i)\b(?:year|yr|quarter|month|week|period|time)\b|^(?:연도|년도|년|월|분기|시점)$")
@@ -18,9 +18,10 @@ def category_totals(con: Connection, table: str, readings: dict[int, Reading], n
     """Rows of a category that is the sum of the others wherever the remaining labels are alike, in any row order."""
     keys = [f"c{p}" for p, reading in readings.items() if not reading.is_numeric or _PERIOD_HEADING.search(names[p])]
     numbers = [reading.leniently(f"c{p}") for p, reading in readings.items() if f"c{p}" not in keys]
-    if len(keys) < 2 or not numbers:
+    texts = ", ".join(f"c{p}" for p, r in readings.items() if f"c{p}" in keys and r.may_hold_words)
+    if len(keys) < 2 or not numbers or not texts:
         return []
-    cells = f"(SELECT {', '.join(keys)} FROM {table}) UNPIVOT (label FOR place IN ({', '.join(keys)}))"
+    cells = f"(SELECT {texts} FROM {table}) UNPIVOT (label FOR place IN ({texts}))"
     repeated = f"SELECT place, label FROM {cells} GROUP BY ALL HAVING count(*) > 1 AND {contains('label', TOTAL_WORD)}"
     totals = [
         f"{key} = {literal(label)}"
@@ -53,7 +54,7 @@ def parent_rows(con: Connection, table: str, readings: dict[int, Reading]) -> li
     numbers = [reading.leniently(f"c{place}") for place, reading in readings.items() if reading.is_numeric]
     if len(numbers) < 2 or any(reading.type in ("date", "datetime") for reading in readings.values()):
         return []
-    if not 2 < one_row(con, f"SELECT count(*) FROM {table}")[0] <= _MAX_HIERARCHY_ROWS:
+    if not 2 < one_row(con, f"SELECT count(*) FROM {table}")[0] <= MAX_HIERARCHY_ROWS:
         return []
     whole = f"list_transform([{', '.join(numbers)}]::DOUBLE[], lambda n: coalesce(try_cast(n * 1e4 AS BIGINT), 0))"
     found = rows(con, f"SELECT row, {whole} FROM {table} ORDER BY row")

@@ -20,6 +20,10 @@ class Spelling:
     row: int
     example: str
 
+    @property
+    def is_missing(self) -> bool:
+        return "missing" in self.traits
+
 
 def _if(condition: str, trait: str) -> str:
     return f"CASE WHEN {condition} THEN '{trait} ' END"
@@ -70,7 +74,9 @@ def _traits() -> str:
 
 
 def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, list[Spelling]]:
-    columns = ", ".join(f'c{place} AS "{place}"' for place in places)
+    columns_seen: dict[int, list[Spelling]] = defaultdict(list)
+    if not (columns := ", ".join(f'c{place} AS "{place}"' for place in places)):
+        return columns_seen
     found = rows(
         con,
         f"""
@@ -93,7 +99,6 @@ def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, l
             sum(n), min(row), arg_min(value, row)
         FROM classed GROUP BY 1, 2, 3 ORDER BY 5""",
     )
-    columns_seen = defaultdict(list)
     for place, traits, *rest in found:
         columns_seen[place].append(Spelling(frozenset(traits.split()), *rest))
     return columns_seen

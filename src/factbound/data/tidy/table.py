@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 from factbound.data.profile import Note
-from factbound.data.sql import contains, literal, one_row, rows
+from factbound.data.sql import all_empty, literal, literals, one_row, rows
 from factbound.data.staging import Heading, Origin, Staged, Workspace, listed, note, rows_note
-from factbound.data.tidy.cells import cleaned
-from factbound.data.tidy.columns import choose_readings
+from factbound.data.tidy.cells import cleaned, untidy_columns
+from factbound.data.tidy.evidence import read_columns
 from factbound.data.tidy.layout import Layout, Row, all_cells, fetch_rows, headings, usable_names
 from factbound.data.tidy.outline import fill_outline
+from factbound.data.tidy.profits import profit_rows
 from factbound.data.tidy.reading import Reading
 from factbound.data.tidy.regions import find_regions
 from factbound.data.tidy.rollups import category_totals, parent_rows
@@ -52,6 +53,7 @@ def tidy_all(work: Workspace, origin: Origin, grid: Grid) -> list[Tidied]:
         each = ", ".join(f"c{region.left + place} AS c{place}" for place in range(region.width))
         fields = f"least(fields - {region.left}, {region.width}) AS fields"
         part = work.table(f"SELECT row, {fields}, {each} FROM {cells} WHERE row BETWEEN {first} AND {last}")
+        _remove_empty_rows(work, part, region.width)
         where = note("region", count=len(regions), first=first, last=last, column=region.left + 1)
         sheet = _Sheet(work, origin, replace(grid, table=part, width=region.width), [where, *notes])
         tables.append(_tidy(work, sheet))
@@ -61,20 +63,22 @@ def tidy_all(work: Workspace, origin: Origin, grid: Grid) -> list[Tidied]:
 def _clean(work: Workspace, grid: Grid) -> tuple[str, list[Note]]:
     """The rows that are not empty, with their numbers and their counts of fields."""
     every = all_cells(grid.width)
-    padded = contains("cell", r"^\s+\S|\S\s+$")
-    has_spaces = rows(
-        work.con, f"SELECT 1 FROM (SELECT unnest({every}) AS cell FROM {grid.table}) WHERE {padded} LIMIT 1"
-    )
-    # One expression over a list plans far faster than one for each of many columns.
-    lists = (
-        f"SELECT rowid + 1 AS row, list_count({every}) AS fields,"
-        f" list_transform({every}, lambda cell: {cleaned('cell')}) AS cells FROM {grid.table}"
-    )
-    each = ", ".join(f"cells[{place + 1}] AS c{place}" for place in range(grid.width))
-    cells = work.table(f"SELECT row, fields, {each} FROM ({lists})")
-    work.drop(grid.table)
-    work.con.execute(f"DELETE FROM {cells} WHERE list_count({every}) = 0")
-    return cells, [note("spaces")] if has_spaces else []
+    cells = f"SELECT unnest({every}) AS cell, unnest(range({grid.width})) AS place FROM {grid.table}"
+    untidy = dict(rows(work.con, untidy_columns(cells, "cell")))
+    each = (f"{cleaned(f'c{p}') if p in untidy else _unless_blank(p)} AS c{p}" for p in range(grid.width))
+    fields = f"if(c{grid.width - 1} NOTNULL, {grid.width}, list_count({every}))"
+    numbered = f"SELECT rowid + 1 AS row, {fields} AS fields, {', '.join(each)} FROM {grid.table}"
+    table = work.instead_of(grid.table, numbered)
+    _remove_empty_rows(work, table, grid.width)
+    return table, [note("spaces")] * any(untidy.values())
+
+
+def _remove_empty_rows(work: Workspace, table: str, width: int) -> None:
+    work.con.execute(f"DELETE FROM {table} WHERE {all_empty(f'c{place}' for place in range(width))}")
+
+
+def _unless_blank(place: int) -> str:
+    return f"nullif(c{place}, '')"
 
 
 def _tidy(work: Workspace, sheet: "_Sheet") -> Tidied:
@@ -86,10 +90,11 @@ def _tidy(work: Workspace, sheet: "_Sheet") -> Tidied:
     if filled := fill_outline(work.con, sheet.cells, readings):
         sheet.notes.append(note("outline", columns=listed([named[place].name for place in filled])))
     typed = (f"{reading.leniently(f'c{place}')} AS c{new}" for new, (place, reading) in enumerate(readings.items()))
-    table = work.table(f"SELECT {', '.join(typed)} FROM {sheet.cells}")
-    work.drop(sheet.cells)
-    notes = sheet.notes + [found for reading in readings.values() for found in reading.notes]
-    is_regular = not sheet.notes and all(reading.holds for reading in readings.values())
+    table = work.instead_of(sheet.cells, f"SELECT {', '.join(typed)} FROM {sheet.cells}")
+    notes = sheet.notes + [
+        found for place, reading in readings.items() for found in reading.all_notes(named[place].name)
+    ]
+    is_regular = all(found.key == "spaces" for found in sheet.notes) and all(r.surely for r in readings.values())
     return Tidied(Staged(sheet.origin, table, list(named.values()), notes), list(readings.values()), is_regular)
 
 
@@ -102,7 +107,6 @@ class _Sheet:
 
     def cut_out_data(self) -> list[Row]:
         """Leave only the rows between the header and any footnotes, and give back the header."""
-        self._remove(f"list_count({self._all}) = 0")
         head = self._edge("ORDER BY row")
         if not head:
             raise NoTableError(self.origin)
@@ -112,15 +116,15 @@ class _Sheet:
         self.notes += rows_note("title", [number for number in above if not header or number < header[0].number])
         if not (tail := self._edge("ORDER BY row DESC")[::-1]):
             raise NoTableError(self.origin)
-        absent = f"FROM range({start}, {tail[-1].number}) ANTI JOIN {self.cells} ON range = row"
-        empty = [number for (number,) in rows(self._work.con, absent)]
+        empty = self._absent(start, tail[-1].number)
         footnotes = layout.footnotes(tail, max(len(row.filled) for row in header or head))
         self.notes += rows_note("footnote", self._remove_rows(footnotes))
         self.notes += rows_note("empty", empty)
         page_top = header + [row for row in head if header and row.number < header[0].number]
         repeats = [f"[{', '.join(literal(c) if c else 'NULL' for c in row.cells)}]" for row in page_top]
         if repeats and self._grid.width > 1:
-            same = " OR ".join(f"{self._all} IS NOT DISTINCT FROM {cells}" for cells in repeats)
+            firsts = literals({row.cells[0] for row in page_top})
+            same = f"if(coalesce(c0, '') IN ({firsts}), list_contains([{', '.join(repeats)}], {self._all}), false)"
             self.notes += rows_note("repeated_header", self._remove(same))
         return header
 
@@ -170,7 +174,7 @@ class _Sheet:
 
     def read_columns(self, named: dict[int, Heading]) -> dict[int, Reading]:
         comma = self._grid.may_use_decimal_comma
-        return choose_readings(self._work, self.origin, self.cells, named, may_use_decimal_comma=comma)
+        return read_columns(self._work, self.origin, self.cells, named, may_use_decimal_comma=comma)
 
     def remove_totals(self, readings: dict[int, Reading], named: dict[int, Heading]) -> bool:
         con, names = self._work.con, {place: heading.name for place, heading in named.items()}
@@ -179,10 +183,18 @@ class _Sheet:
         totals = self._remove_rows(category_totals(con, self.cells, readings, names))
         labelled, unmatched, doubtful = find_totals(con, self.cells, readings)
         self._remove_rows(labelled + unmatched)
+        profits = self._remove_rows(profit_rows(con, self.cells, readings))
         totals += labelled + self._remove_rows(parent_rows(con, self.cells, readings))
-        self.notes += rows_note("total", totals) + rows_note("total_unmatched", unmatched, warning=True)
+        self.notes += rows_note("total", totals) + rows_note("profit", profits)
+        self.notes += rows_note("total_unmatched", unmatched, warning=True)
         self.notes += rows_note("total_kept", [row for row in doubtful if row not in totals], warning=True)
-        return bool(totals or unmatched or parts)
+        return bool(totals or unmatched or parts or profits)
+
+    def _absent(self, first: int, last: int) -> list[int]:
+        if one_row(self._work.con, f"SELECT count(*) FROM {self.cells}")[0] > last - first:
+            return []
+        absent = f"FROM range({first}, {last}) ANTI JOIN {self.cells} ON range = row"
+        return [number for (number,) in rows(self._work.con, absent)]
 
     def _edge(self, clause: str) -> list[Row]:
         return fetch_rows(self._work.con, self.cells, self._grid.width, f"{clause} LIMIT {_EDGE_ROWS}")

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from factbound.data.sql import Connection, contains, matches, one_row, rows
+from factbound.data.sql import Connection, contains, literals, matches, one_row, rows
+from factbound.data.tidy.cells import LONGEST_LABEL
 from factbound.data.tidy.numbers import FLAG
 from factbound.data.tidy.reading import Reading
 
@@ -19,7 +20,7 @@ TOTAL_WORD = (
     r"|(?:[부팀과별점합소총]|분기)계$|^[Ⅰ-Ⅻ]\.)"
 )
 _ONLY_THE_WORD = rf"(?i)[ (\[<*]*(?:{_WORDS}){_NOTE}?[ :)\]>*]*"
-_PART = r"(?i)^[-–( ]*(?:of which|thereof|darunter|그 ?중)(?:[:,)] ?| )\S"
+PART = r"(?i)^[-–( ]*(?:of which|thereof|darunter|그 ?중)(?:[:,)] ?| )\S"
 _NEAREST_BLOCKS = 40
 _MAX_SUSPECTS = 10_000
 
@@ -50,7 +51,7 @@ def part_rows(con: Connection, table: str, readings: dict[int, Reading]) -> list
     labels = [f"c{place}" for place, reading in readings.items() if reading.type == "text"][:2]
     if not labels or not any(reading.is_numeric for reading in readings.values()):
         return []
-    is_part = " OR ".join(contains(label, _PART) for label in labels)
+    is_part = " OR ".join(contains(label, PART) for label in labels)
     return [row for (row,) in rows(con, f"SELECT row FROM {table} WHERE {is_part}")]
 
 
@@ -60,7 +61,8 @@ def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tu
     labels = [f"c{place}" for place, reading in readings.items() if not reading.is_numeric]
     if not numbers:
         return [], [], []
-    suspects = _suspects(con, table, list(readings), numbers, labels)
+    worded = [f"c{place}" for place, reading in readings.items() if reading.may_hold_words]
+    suspects = _suspects(con, table, worded, numbers, labels)
     # A last row's grand total shows only once the subtotals that head their groups are known.
     for downwards in (True, False, True):
         _mark_totals(suspects, len(labels), downwards=downwards)
@@ -73,32 +75,32 @@ def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tu
     return totals, bare, [s.row for s in doubtful if s.row not in bare]
 
 
-def _suspects(con: Connection, table: str, places: list[int], numbers: list[str], labels: list[str]) -> list[_Suspect]:
+def _suspects(con: Connection, table: str, worded: list[str], numbers: list[str], labels: list[str]) -> list[_Suspect]:
     """The first row, the last, and those with a word for a total or with no label at all."""
-    cells = ", ".join(f"c{place}" for place in places)
-    filled = f"list_count([{', '.join(labels)}])" if labels else "0"
+    filled = f"list_count([{', '.join(f'if({label} NOTNULL, 1, NULL)' for label in labels)}])"
     first, last, unlabelled = one_row(con, f"SELECT min(row), max(row), count_if({filled} = 0) FROM {table}")
     no_label = "label_cells = 0" if labels and unlabelled <= _MAX_SUSPECTS else "false"
-    # A product called Total Care on a great many rows, each as complete as any other.
+    label = f"list_filter([{', '.join(worded)}]::VARCHAR[], lambda cell: {contains('cell', TOTAL_WORD)})[1]"
+    labelled = f"(SELECT *, {label} AS label, {filled} AS label_cells FROM {table})"
+    # A sentence, or a product called Total Care on a great many rows, in rows as complete as any other.
     complete = f"label_cells = {len(labels)} AND NOT {matches('label', _ONLY_THE_WORD)}"
-    is_ordinary = f"label IN (SELECT label FROM labelled WHERE {complete} GROUP BY 1 HAVING count(*) > {_MAX_SUSPECTS})"
+    common = f"SELECT label FROM {labelled} WHERE {complete} GROUP BY 1 HAVING count(*) > {_MAX_SUSPECTS}"
+    products = literals(name for (name,) in rows(con, common)) if last - first > _MAX_SUSPECTS else ""
+    is_ordinary = f"list_contains([{products}], label) OR ({complete} AND length(label) > {LONGEST_LABEL})"
+    amounts = {f"n{place}": f"({number})::DOUBLE" for place, number in enumerate([*numbers, "1"])}
     blocks = rows(
         con,
         f"""
-        WITH labelled AS MATERIALIZED (
-            SELECT *, list_filter([{cells}], lambda cell: {contains("cell", TOTAL_WORD)})[1] AS label,
-                {filled} AS label_cells
-            FROM {table}
-        ), marked AS (
-            SELECT row, label, label_cells, [{", ".join(numbers)}, 1]::DOUBLE[] AS amounts,
-                row IN ({first}, {last}) OR {no_label} OR (label NOTNULL AND NOT {is_ordinary}) AS suspect
-            FROM labelled
+        WITH marked AS (
+            SELECT row, label, label_cells, {", ".join(f"{sql} AS {name}" for name, sql in amounts.items())},
+                row IN ({first}, {last}) OR {no_label} OR if(label ISNULL, false, NOT ({is_ordinary})) AS suspect
+            FROM {labelled}
         ), numbered AS (
-            SELECT *, count_if(suspect) OVER (ORDER BY row DESC) AS block FROM marked
+            SELECT *, sum(suspect::INTEGER) OVER (ROWS UNBOUNDED PRECEDING) - suspect::INTEGER AS block FROM marked
         )
-        SELECT max(row), any_value(label) FILTER (suspect), any_value(label_cells) FILTER (suspect),
-            any_value(amounts) FILTER (suspect),
-            [{", ".join(f"coalesce(fsum(amounts[{n + 1}]), 0)" for n in range(len(numbers) + 1))}]
+        SELECT max(row), any_value(if(suspect, label, NULL)), any_value(if(suspect, label_cells, NULL)),
+            any_value(if(suspect, [{", ".join(amounts)}], NULL)),
+            [{", ".join(f"coalesce(fsum({name}), 0)" for name in amounts)}]
         FROM numbered GROUP BY block ORDER BY 1""",
     )
     suspects, through = [], [0.0] * (len(numbers) + 1)
@@ -156,7 +158,7 @@ def _totals(suspect: _Suspect, block: list[float], label_columns: int) -> bool:
     if not pairs or not size:
         return False
     divisor = size if suspect.label and re.search("(?i)^(?!total/).*(?:average|평균)", suspect.label) else 1
-    agreeing = sum(_agree(value, total / divisor, size if suspect.label else 0) for value, total in pairs)
+    agreeing = sum(agree(value, total / divisor, size if suspect.label else 0) for value, total in pairs)
     is_bare = _lacks_labels(suspect, label_columns)
     if suspect.label and (is_bare or suspect.says_total):
         return agreeing >= (len(pairs) / 2 if size == 1 or not is_bare else 1)
@@ -172,7 +174,7 @@ def agrees_in_sql(value: str, total: str, rounded_parts: str) -> str:
     return f"abs(nullif({value}, 0) - {total}) <= greatest(0.0051, least({rounded_parts} / 2, abs({value}) / 1000))"
 
 
-def _agree(value: float, total: float, rounded_parts: int) -> bool:
+def agree(value: float, total: float, rounded_parts: int) -> bool:
     """Equal to the cent, or as near as the rounding of each part explains, within one part in a thousand."""
     size = abs(value)
     return abs(value - total) <= max(min(0.0051, size / 100), size * 1e-11, min(rounded_parts / 2, size / 1000))

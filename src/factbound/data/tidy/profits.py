@@ -1,0 +1,80 @@
+"""Lines of a statement, such as Gross Profit, that are the lines above them, some added and some taken away."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, combinations, pairwise
+
+from factbound.data.sql import Connection, contains, exists, one_row, rows
+from factbound.data.tidy.reading import Reading
+from factbound.data.tidy.rollups import MAX_HIERARCHY_ROWS
+from factbound.data.tidy.totals import agree
+
+_PROFIT = (
+    r"(?i)\b(?:profit|ebit(?:da)?|ebt|surplus|(?:gross|contribution) margin"
+    r"|(?:operating|pre-?tax) (?:income|loss|result)"
+    r"|(?:income|earnings|loss|result) (?:before|after|from operations)|(?:closing|ending) (?:balance|cash))\b"
+    r"|(?i:^net\b)|(?:총|영업|순|차감 ?전|경상|공헌) ?(?:이익|손실|손익)|순매출|기말 ?잔액"
+)
+_RATIO = re.compile(r"(?i)%|\b(?:margin|ratio|rate|per share|eps)\b|[율률]|주당")
+_MOST_PARTS = 30
+_MOST_TURNS = 3
+"""How often the lines above may turn from added to taken away, or back."""
+
+
+@dataclass(frozen=True)
+class _Line:
+    row: int
+    says_profit: bool
+    values: list[float]
+
+
+def profit_rows(con: Connection, table: str, readings: dict[int, Reading]) -> list[int]:
+    labels = [f"c{place}" for place, reading in readings.items() if reading.type == "text"][:3]
+    numbers = [f"coalesce({r.leniently(f'c{place}')}, 0)" for place, r in readings.items() if r.is_numeric]
+    if not labels or not numbers or one_row(con, f"SELECT count(*) FROM {table}")[0] > MAX_HIERARCHY_ROWS:
+        return []
+    says_profit = f"coalesce({' OR '.join(contains(label, _PROFIT) for label in labels)}, false)"
+    if not exists(con, f"FROM {table} WHERE {says_profit}"):
+        return []
+    cells = f"row, {says_profit}, concat_ws(' ', {', '.join(labels)}), [{', '.join(numbers)}]::DOUBLE[]"
+    found = rows(con, f"SELECT {cells} FROM {table} ORDER BY row")
+    lines = [_Line(row, says, values) for row, says, label, values in found if says or not _RATIO.search(label)]
+    return list(_profits([line for line in lines if any(line.values)]))
+
+
+def _profits(lines: list[_Line]) -> Iterator[int]:
+    """Each starts from the top, from one of the last profits, or afresh after it."""
+    proved: list[int] = []
+    for at, line in enumerate(lines):
+        if not line.says_profit:
+            continue
+        for start in {0, *proved[-2:], *(last + 1 for last in proved[-1:])}:
+            if start < at <= start + _MOST_PARTS:
+                parts = [lines[p].values for p in range(start, at) if p == start or p not in proved[-_MOST_PARTS:]]
+                if (len(parts) > 1 or start in proved) and _is_made_of(line.values, parts):
+                    proved.append(at)
+                    yield line.row
+                    break
+
+
+def _is_made_of(values: list[float], parts: list[list[float]]) -> bool:
+    """With the same signs in at least half of its columns: others may hold a year or a percentage."""
+    columns = zip(values, zip(*parts, strict=True), strict=True)
+    running = [(value, [0.0, *accumulate(cells)]) for value, cells in columns if value and set(cells) != {value}]
+    if len(parts) == 1:
+        return values == parts[0]
+    # Rounding may explain a gap only where the signs are too few to close it by chance.
+    rounded_parts = len(parts) if len(running) > 1 or len(parts) < 5 else 0
+    for count in range(_MOST_TURNS + 1):
+        for turns in combinations(range(1, len(parts)), count):
+            agreeing = sum(agree(value, _signed_sum(sums, turns), rounded_parts) for value, sums in running)
+            if agreeing and agreeing * 2 >= len(running):
+                return True
+    return False
+
+
+def _signed_sum(running: list[float], turns: tuple[int, ...]) -> float:
+    """The first part is added, and the sign changes at each turn."""
+    runs = [running[end] - running[start] for start, end in pairwise((0, *turns, -1))]
+    return sum(runs[::2]) - sum(runs[1::2])
