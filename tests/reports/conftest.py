@@ -1,7 +1,10 @@
 import pytest
-from shop import record, shop_ledger
+from shop import ORDERS, record, shop_ledger, write_shop
 
+from factbound.api.opening import open_ledger
+from factbound.data import load
 from factbound.ledger import Spec
+from factbound.refreshing.recompute import recompute
 from factbound.reports.compile import Brief, audited_blocks
 from factbound.reports.document import plain
 
@@ -32,6 +35,17 @@ def ledger(tmp_path_factory):
         )
         ledger.mark({"doubtful": {"rederivation": "disputed"}})
         yield ledger
+
+
+@pytest.fixture(scope="session")
+def later_ledger(ledger, tmp_path_factory):
+    """The same facts once Tea has overtaken the rest, orders have fallen and spend has risen."""
+    folder = tmp_path_factory.mktemp("later")
+    added = "".join(f"{9 + day},2025-05-0{day},Tea,500ml,50s,1,9000,100,90\n" for day in range(1, 5))
+    (write_shop(folder / "shop") / "orders.csv").write_text(ORDERS.replace("4200,1000", "4200,91000") + added)
+    with open_ledger(folder, load([str(folder / "shop")], folder)) as later:
+        recompute(ledger.facts.values(), later, same_period=True)
+        yield later
 
 
 @pytest.fixture

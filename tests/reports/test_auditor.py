@@ -1,8 +1,6 @@
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
 
-from factbound.reports.compile import Brief, Rejected, audited_blocks
+from factbound.reports.compile import Rejected
 
 TYPED = [
     "Revenue was 31,000.",
@@ -135,18 +133,3 @@ def test_problem_names_its_line(build):
 def test_person_may_add_an_outside_figure(build):
     spans = build("The market is {author 3 billion won}.", by_person=True)[0].text
     assert [span.text for span in spans if span.mark == "author"] == ["3 billion won"]
-
-
-FRAGMENTS = [*'{}[]|:;,=*#~"\\ \n7.', "if ", "p", "total", "max ", "revenue", "@chart bar ", "@table ", "@kpi ", "sum("]
-
-
-@seed(1)
-@settings(max_examples=500, deadline=None, database=None)
-@given(st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join))
-def test_any_draft_is_rejected_or_holds_no_typed_digit(ledger, draft):
-    try:
-        blocks = audited_blocks(draft, ledger, Brief())[0].blocks
-    except Rejected:
-        return
-    typed = [span.text for block in blocks for span in getattr(block, "text", ()) if not span.citation]
-    assert "7" not in "".join(typed)

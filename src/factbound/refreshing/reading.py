@@ -1,14 +1,17 @@
 """Reads a piece of a draft against one ledger: whether it holds, and what it then says."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 from factbound.errors import FormulaError
 from factbound.ledger import Ledger
 from factbound.ledger.cells import Cells
 from factbound.ledger.facts import is_temporal
+from factbound.reports.blocks import Blocks
 from factbound.reports.compile import Brief
 from factbound.reports.document import Block, Chart, plain
+from factbound.reports.draft import DraftLine
 from factbound.reports.pieces import Piece
 from factbound.reports.prose import Prose
 
@@ -25,9 +28,20 @@ class Reading:
 
 class Reader:
     def __init__(self, ledger: Ledger, brief: Brief) -> None:
-        self._prose = Prose(ledger, brief)
+        self._ledger, self._prose = ledger, Prose(ledger, brief)
+        self.read = cache(self._read)
 
-    def read(self, source: str, kind: str) -> Reading:
+    def outline(self, exhibit: DraftLine) -> list[object] | None:
+        """What an exhibit shows at a glance, or None if it cannot stand."""
+        self._prose.faults.clear()
+        blocks = Blocks(self._ledger, self._prose)
+        try:
+            blocks.add(exhibit)
+        except FormulaError:
+            return None
+        return None if self._prose.faults else _at_a_glance(blocks.blocks[0])
+
+    def _read(self, source: str, kind: str) -> Reading:
         self._prose.faults.clear()
         try:
             rendered = self._prose.render(source, kind, "tile" if kind == "@kpi" else "")
@@ -62,14 +76,14 @@ def _standings(pieces: list[Piece]) -> tuple[bool, ...]:
     figures = [c for piece in pieces if piece.is_number for c in piece.cells if not is_temporal(c.fact.types[0])]
     if any(piece.kind == "guard" for piece in pieces):
         return ()
-    pairs = combinations(figures, 2)
-    return tuple(_rank(a) < _rank(b) for a, b in pairs if (a.fact.id, a.column) == (b.fact.id, b.column))
+    pairs = combinations([((cells.fact.id, cells.column), _rank(cells)) for cells in figures], 2)
+    return tuple(rank < other_rank for (column, rank), (other, other_rank) in pairs if column == other)
 
 
-def outline(block: Block) -> object:
-    """What a chart shows at a glance: where each series peaks, or for a line whether it ends above its start."""
+def _at_a_glance(block: Block) -> list[object]:
+    """Where each series of a chart peaks, or for a line whether it ends above its start."""
     if not isinstance(block, Chart):
-        return None
+        return []
     known = [
         [(value, name) for value, name in zip(s.values, block.categories, strict=True) if value is not None]
         for s in block.series

@@ -1,43 +1,35 @@
 """Carries a draft over to new facts, so that no sentence stands that they do not bear out."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 from factbound.catalogue import say
 from factbound.ledger import Ledger
-from factbound.refreshing.reading import Reader, outline
+from factbound.refreshing.reading import Reader
 from factbound.refreshing.sentences import split_sentences, true_rest
 from factbound.reports.additions.changes import Changes
-from factbound.reports.compile import Brief, Rejected, audited_blocks
+from factbound.reports.compile import Brief
 from factbound.reports.draft import DraftLine, split_lines
 from factbound.reports.draft.inline import split_outside
-from factbound.reports.draft.lines import EXHIBITS, line_start
-
-_HEADINGS = ("title", "heading", "subheading")
+from factbound.reports.draft.lines import EXHIBITS, HEADINGS, written
 
 
-@dataclass
 class Rewriter:
-    old_ledger: Ledger
-    ledger: Ledger
-    brief: Brief
-    changes: Changes = field(default_factory=Changes)
-
-    def __post_init__(self) -> None:
-        self._old, self._new = Reader(self.old_ledger, self.brief), Reader(self.ledger, self.brief)
-        keys = (row[0] for fact in self.old_ledger.facts.values() for row in fact.rows if len(fact.rows) > 1)
+    def __init__(self, old: Ledger, new: Ledger, brief: Brief) -> None:
+        self.changes = Changes()
+        self._old, self._new, self._lang = Reader(old, brief), Reader(new, brief), brief.lang
+        keys = (row[0] for fact in old.facts.values() for row in fact.rows if len(fact.rows) > 1)
         self._group_names = {key for key in keys if isinstance(key, str) and len(key) > 1}
 
     def rewrite(self, draft: str) -> str:
         sections: list[list[DraftLine]] = []
         for line in split_lines(draft):
-            if line.kind in _HEADINGS or not sections:
+            if line.kind in HEADINGS or not sections:
                 sections.append([])
             sections[-1].append(line)
         moved = [any(map(self._has_moved, section)) for section in sections]
         # Page one sums up the whole report.
-        moved[0] = any(moved)
-        written = [self._section(section, has_moved) for section, has_moved in zip(sections, moved, strict=True)]
-        return "\n\n".join(filter(None, written)) + "\n"
+        moved[:1] = [any(moved)]
+        return "\n\n".join(filter(None, map(self._section, sections, moved))) + "\n"
 
     def _prose_of(self, line: DraftLine) -> str:
         return "|".join(split_outside(line.source, "|")[1:]) if line.kind in EXHIBITS else line.source
@@ -45,31 +37,21 @@ class Rewriter:
     def _has_moved(self, line: DraftLine) -> bool:
         """Whether a name, a direction or a condition in it comes out otherwise than before."""
         old, new = (reader.read(self._prose_of(line), line.kind) for reader in (self._old, self._new))
-        if new.faults or old.gist != new.gist:
+        if (old.faults, old.gist) != (new.faults, new.gist):
             return True
-        return line.kind in EXHIBITS and self._outline(line, self.old_ledger) != self._outline(line, self.ledger)
-
-    def _outline(self, line: DraftLine, ledger: Ledger) -> object:
-        try:
-            return outline(audited_blocks(f"{line.kind} {line.source}", ledger, self.brief)[0].blocks[0])
-        except Rejected:
-            return Rejected
+        return line.kind in EXHIBITS and self._old.outline(line) != self._new.outline(line)
 
     def _section(self, lines: list[DraftLine], moved: bool) -> str:
-        written: list[str] = []
+        kept: list[str] = []
         for line in lines:
-            source = self._line(line, moved)
-            start = line_start(line.kind)
-            if source:
-                written.append(("" if line.continues or not written else "\n") + start + source)
-        emptied = len(lines) > 1 and len(written) == 1 and lines[0].kind in _HEADINGS[1:]
-        return "" if emptied else "\n".join(written)
+            if source := self._line(line, moved):
+                kept.append(("" if line.continues or not kept else "\n") + written(line.kind, source))
+        emptied = len(lines) > 1 and len(kept) == 1 and lines[0].kind in HEADINGS[1:]
+        return "" if emptied else "\n".join(kept)
 
     def _line(self, line: DraftLine, moved: bool) -> str:
-        if line.kind in _HEADINGS:
-            neutral = say(
-                self.brief.lang, "refresh.neutral_title" if line.kind == "title" else "refresh.neutral_heading"
-            )
+        if line.kind in HEADINGS:
+            neutral = say(self._lang, "refresh.neutral_title" if line.kind == "title" else "refresh.neutral_heading")
             is_signpost = line.kind == "subheading" and not self._names_a_group(line.source)
             return self._statement(line.source, line.kind, moved and not is_signpost) or neutral
         if line.kind == "@kpi":
@@ -95,14 +77,14 @@ class Rewriter:
         if not reading.faults and not overtaken and (reading.cites or not moved):
             return source
         self._take_out(source, kind)
-        return true_rest(source, kind, self._new, self.brief.lang) if reading.faults else ""
+        return true_rest(source, kind, self._new, self._lang) if reading.faults else ""
 
     def _take_out(self, source: str, kind: str) -> None:
         if text := self._old.read(source, kind).text:
             self.changes.taken_out.append(text)
 
     def _action(self, line: DraftLine, moved: bool) -> str:
-        mark = say(self.brief.lang, "refresh.review")
+        mark = say(self._lang, "refresh.review")
         has_moved = self._has_moved(line) if self._old.read(line.source, line.kind).cites else moved
         source = self._sentences(line, moved=False)
         if source and has_moved and not source.startswith(mark):
@@ -126,10 +108,8 @@ class Rewriter:
         spec, caption = split_outside(line.source, "|")[0], self._prose_of(line)
         # A caption that only says what is drawn stays true. One that names a group may be a claim about it.
         kept = self._statement(caption.strip(), "caption", moved and self._names_a_group(caption))
-        kept = kept or say(self.brief.lang, "refresh.neutral_heading")
-        try:
-            audited_blocks(f"{line.kind} {spec}| {kept}", self.ledger, self.brief)
-        except Rejected:
+        kept = kept or say(self._lang, "refresh.neutral_heading")
+        if self._new.outline(replace(line, source=f"{spec}| {kept}")) is None:
             self._take_out(caption, "caption")
             return ""
         return f"{spec}| {kept}"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from factbound.catalogue import entries
 from factbound.refreshing.reading import Reader
-from factbound.reports.draft.inline import braced_spans
+from factbound.reports.draft.inline import FULL_STOP, braced_spans
 
-_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?]+\**(?:\s*\x01+)?\s+")
+_END = re.compile(rf"{FULL_STOP}[\"”’)*]*(?:\s*\x01)*+\s+")
 
 
 def _outline(source: str) -> str:

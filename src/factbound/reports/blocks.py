@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from factbound.catalogue import say
 from factbound.errors import FormulaError
@@ -22,11 +23,12 @@ from factbound.reports.document import (
     Picture,
     Span,
     Table,
+    spaced,
 )
 from factbound.reports.draft import DraftLine
 from factbound.reports.draft.exhibits import Exhibit, parse_exhibit
 from factbound.reports.draft.inline import split_outside
-from factbound.reports.draft.lines import DIRECTIVES
+from factbound.reports.draft.lines import DIRECTIVES, EXHIBITS, HEADINGS
 from factbound.reports.exhibits import charts, tables
 from factbound.reports.exhibits.grids import grid
 from factbound.reports.prose import Prose, Rendered
@@ -39,27 +41,33 @@ _PARAGRAPHS: dict[str, ParagraphStyle] = {"text": "body", "@define": "note", "@n
 class Blocks:
     def __init__(self, ledger: Ledger, prose: Prose) -> None:
         self.title: Line = ()
-        self.blocks: list[Block] = []
+        self._runs: list[list[Block]] = []
+        """Each run of lines that makes one block, such as the items of a list."""
         self._ledger = ledger
         self._prose = prose
-        self._heading_cells: tuple[Cells, ...] = ()
+        self._heading: Rendered | None = None
         self._previous = ""
         self._listed: set[str] = set()
+
+    @property
+    def blocks(self) -> list[Block]:
+        return list(map(_joined, self._runs))
 
     def add(self, line: DraftLine) -> None:
         if line.kind == "title" and not self.title:
             self.title = _finding(self._prose.render(line.source, line.kind)).line
-        elif line.kind in ("title", "heading", "subheading"):
-            heading = _finding(self._prose.render(line.source, line.kind))
-            self._heading_cells = heading.cells
-            self.blocks.append(Heading(2 if line.kind == "subheading" else 1, heading.line))
+        elif line.kind in HEADINGS:
+            self._heading = _finding(self._prose.render(line.source, line.kind))
+            self._append(Heading(2 if line.kind == "subheading" else 1, self._heading.line))
         elif line.kind in _PARAGRAPHS:
-            self._paragraph(line)
+            text, is_scenario = self._text(line)
+            wrapped = line.continues and line.kind == self._previous == "text"
+            self._append(Paragraph(text, "scenario" if is_scenario else _PARAGRAPHS[line.kind]), joins=wrapped)
         elif line.kind in _LISTS:
-            self._item(line)
+            self._append(Items((self._text(line)[0],), _LISTS[line.kind]), joins=True)
         elif line.kind == "@kpi":
-            self._key_figure(line.source)
-        elif line.kind in ("@chart", "@table", "@figure"):
+            self._append(KeyFigures((self._key_figure(line.source),)), joins=True)
+        elif line.kind in EXHIBITS:
             self._exhibit(parse_exhibit(line.kind[1:], line.source))
         elif line.kind == "grid":
             raise FormulaError("Tables are not typed. Write @table fact: column, column | Caption.")
@@ -67,13 +75,19 @@ class Blocks:
             raise FormulaError(f"Unknown directive {line.kind}. Choose from: @{', @'.join(DIRECTIVES)}.")
         self._previous = line.kind
 
+    def _append(self, block: Block, *, joins: bool = False) -> None:
+        if joins and self._runs and _look(self._runs[-1][0]) == _look(block):
+            self._runs[-1].append(block)
+        else:
+            self._runs.append([block])
+
     def _scenario_note(self, facts: Iterable[Fact]) -> str:
         lang, known = self._prose.lang, self._ledger.facts
         assumed = [known[name] for name in dict.fromkeys(name for fact in facts for name in fact.assumptions)]
         for fact in assumed:
             self._prose.citations.cite(fact)
         # A long list is given once, and not on page one.
-        on_page_one = not any(isinstance(block, Heading) for block in self.blocks)
+        on_page_one = self._heading is None
         if len(assumed) > _FEW_ASSUMPTIONS and (on_page_one or self._listed.issuperset(f.id for f in assumed)):
             return say(lang, "report.scenario_in_brief")
         self._listed.update(fact.id for fact in assumed)
@@ -89,25 +103,7 @@ class Blocks:
         note = self._scenario_note(cells.fact for cells in rendered.cells)
         return (*rendered.line, Span(f" {note}", italic=True)) if note else rendered.line, bool(note)
 
-    def _paragraph(self, line: DraftLine) -> None:
-        text, is_scenario = self._text(line)
-        paragraph = Paragraph(text, "scenario" if is_scenario else _PARAGRAPHS[line.kind])
-        last = self.blocks[-1] if self.blocks else None
-        wrapped = line.continues and line.kind == self._previous == "text"
-        if wrapped and isinstance(last, Paragraph) and last.style == paragraph.style:
-            self.blocks[-1] = replace(last, text=(*last.text, Span(" "), *text))
-        else:
-            self.blocks.append(paragraph)
-
-    def _item(self, line: DraftLine) -> None:
-        text, _ = self._text(line)
-        last = self.blocks[-1] if self.blocks else None
-        if isinstance(last, Items) and last.style == _LISTS[line.kind]:
-            self.blocks[-1] = replace(last, items=(*last.items, text))
-        else:
-            self.blocks.append(Items((text,), _LISTS[line.kind]))
-
-    def _key_figure(self, source: str) -> None:
+    def _key_figure(self, source: str) -> KeyFigure:
         parts = split_outside(source, "|")
         if len(parts) not in (2, 3):
             raise FormulaError("Write a key figure as @kpi Label | {fact} | optional note.")
@@ -117,12 +113,7 @@ class Blocks:
             raise FormulaError("A key figure's value must cite a fact.")
         self._prose.check_label(label, next(piece.unit for piece in value.pieces if piece.kind == "figure"))
         note = _finding(self._prose.render("".join(parts[2:]), "@kpi"))
-        figure = KeyFigure(label.line, value.line, note.line)
-        last = self.blocks[-1] if self.blocks else None
-        if isinstance(last, KeyFigures):
-            self.blocks[-1] = KeyFigures((*last.figures, figure))
-        else:
-            self.blocks.append(KeyFigures((figure,)))
+        return KeyFigure(label.line, value.line, note.line)
 
     def _exhibit(self, exhibit: Exhibit) -> None:
         prose = self._prose
@@ -141,13 +132,13 @@ class Blocks:
             marked = self._marked(exhibit, cells, caption)
             block = charts.chart(exhibit, columns, marked, caption.line, number, prose.lang)
         scenario = self._scenario_note(used.fact for used in (cells, *caption.cells))
-        self.blocks.append(replace(block, note=f"{block.note} {scenario}".strip()))
+        self._append(replace(block, note=f"{block.note} {scenario}".strip()))
 
     def _marked(self, exhibit: Exhibit, cells: Cells, caption: Rendered) -> list[int]:
         """The rows that the spec marks, or else those that the caption or the heading speaks of."""
         spoken = [
             {row for cited in group if cited.fact.id == cells.fact.id and cited.selector for row in cited.rows}
-            for group in (caption.cells, self._heading_cells)
+            for group in (caption.cells, self._heading.cells if self._heading else ())
         ]
         wanted = set(select(cells.fact, exhibit.mark)) if exhibit.mark else spoken[0] or spoken[1]
         return [place for place, row in enumerate(cells.rows) if row in wanted]
@@ -156,9 +147,26 @@ class Blocks:
         if not fact.picture:
             raise FormulaError(f"{fact.id} is not a script's figure. Use @chart or @table.")
         number = self._prose.citations.cite(fact).number
-        self.blocks.append(Picture(caption.line, (self._ledger.folder / fact.picture).read_bytes(), number))
+        self._append(Picture(caption.line, (self._ledger.folder / fact.picture).read_bytes(), number))
         if note := self._scenario_note([fact, *(cells.fact for cells in caption.cells)]):
-            self.blocks.append(Paragraph((Span(note),), "scenario"))
+            self._append(Paragraph((Span(note),), "scenario"))
+
+
+def _look(block: Block) -> tuple[type, str]:
+    return type(block), block.style if isinstance(block, Paragraph | Items) else ""
+
+
+def _joined(run: list[Any]) -> Block:
+    """Blocks that look alike, as one."""
+    first: Block = run[0]
+    match first:
+        case Paragraph():
+            return replace(first, text=spaced(block.text for block in run))
+        case Items():
+            return replace(first, items=tuple(block.items[0] for block in run))
+        case KeyFigures():
+            return KeyFigures(tuple(block.figures[0] for block in run))
+    return first
 
 
 def _finding(rendered: Rendered) -> Rendered:

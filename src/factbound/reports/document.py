@@ -1,5 +1,6 @@
 """The one document model. Every string in it is final, plain text: writers lay it out and never interpret it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -25,6 +26,11 @@ ItemsStyle = Literal["bullets", "numbers", "actions"]
 
 def plain(line: Line) -> str:
     return "".join(span.text for span in line)
+
+
+def spaced(lines: Iterable[Line]) -> Line:
+    """One line, with a space between each and the next."""
+    return tuple(span for line in lines for span in (Span(" "), *line))[1:]
 
 
 @dataclass(frozen=True)

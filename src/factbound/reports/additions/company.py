@@ -1,7 +1,4 @@
-"""What a report says of the company's targets, control totals and definitions.
-
-Code writes this from the ledger. It is no part of the draft, so neither a model nor an edit can leave it out.
-"""
+"""What a report says of the company's targets, control totals and definitions."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -14,7 +11,7 @@ from factbound.company.shapes import shape_of
 from factbound.ledger import Fact, Ledger
 from factbound.ledger.cells import find_fact
 from factbound.reports import values
-from factbound.reports.document import Block, Heading, Items, Line, Paragraph, Span, Table
+from factbound.reports.document import Block, Heading, Items, Line, Paragraph, Span, Table, spaced
 from factbound.reports.draft.exhibits import Exhibit
 from factbound.reports.exhibits import charts, tables
 from factbound.reports.exhibits.grids import GridColumn
@@ -58,7 +55,7 @@ class CompanyPages:
             lines.append(self._about(row, "mismatch", gap=self._figure(row, "difference", "+"), **figures))
             lines += [self._words("mismatch_partial")] * (row.place in row.comparison.partial)
         lines += [self._words("mismatch_more")] * (len(differing) > _ON_PAGE_ONE)
-        return [Paragraph(_joined(lines), "warning")]
+        return [Paragraph(spaced(lines), "warning")]
 
     def summary(self) -> list[Block]:
         """For page one: how the first metrics did against their targets, and that the data reconciles."""
@@ -121,7 +118,7 @@ class CompanyPages:
         missed = [row for row in rows if row.cell("status") == "missed"]
         worst = max(missed, key=lambda row: row.distance, default=widest)
         lines = [self._against_target(widest, f"target_{widest.cell('status')}")]
-        return _joined(lines if worst is widest else [*lines, self._against_target(worst, "worst")])
+        return spaced(lines if worst is widest else [*lines, self._against_target(worst, "worst")])
 
     def _variances(self, comparison: Comparison) -> Iterator[Block]:
         yield Paragraph(self._verdict(comparison))
@@ -178,8 +175,4 @@ class CompanyPages:
         line = self._words(
             "metric", metric=self._label(metric.name), formula=metric.formula, table=metric.table, value=value
         )
-        return line if shape_of(tree_of(metric.formula)) else _joined([line, self._words("not_split")])
-
-
-def _joined(lines: list[Line]) -> Line:
-    return tuple(span for line in lines for span in (Span(" "), *line))[1:]
+        return line if shape_of(tree_of(metric.formula)) else spaced([line, self._words("not_split")])

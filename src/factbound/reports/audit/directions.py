@@ -8,6 +8,7 @@ from factbound.ledger.cells import Cells
 from factbound.reports.audit.meanings import AGAINST_ZERO, column_name, counts_down, is_change, only_number
 from factbound.reports.audit.sentences import Sentence
 from factbound.reports.audit.words import mentions
+from factbound.reports.pieces import Piece
 
 
 class _Named(NamedTuple):
@@ -47,20 +48,24 @@ def opposite_figures(sentence: Sentence) -> Iterator[str]:
 
 def opposite_proofs(sentence: Sentence) -> Iterator[str]:
     """ "Fell" under a condition on a change that is above zero, and the reverse."""
-    for guard in sentence.guards:
-        (test, *_), (cells, *others) = guard.tests, guard.cells
-        if others or guard.sign is not None or only_number(cells) is None:
-            continue
-        if guard.whole_sentence:
-            tests_sign = len(sentence.guards) == 1 and (AGAINST_ZERO.search(test) or is_change(cells))
-            wording = " ".join(match[0] for match in sentence.find("changes", unless="no_claim") if tests_sign)
-        else:
-            owned = zip(sentence.text, sentence.owners, strict=True) if is_change(cells) else ()
-            wording = "".join(char for char, owner in owned if owner.tests[:1] == (test,))
+    for test, guard in {guard.tests[0]: guard for guard in sentence.guards if guard.sign is None}.items():
+        cells, *others = guard.cells
+        wording = "" if others or only_number(cells) is None else _left_to_sign(guard, sentence)
         said = [words for words in ("up", "down") if mentions(wording, words)]
         is_told = len(said) == 1 and mentions(wording, "changes") and not mentions(sentence.text, "denials")
         if is_told and _goes_against(cells, said[0]):
             yield f'"{wording}" goes against the sign in {test!r}. Write {{change: rose #|fell #}}.'
+
+
+def _left_to_sign(guard: Piece, sentence: Sentence) -> str:
+    """The words for which nothing answers but the sign of this guard's one value."""
+    test, (cells,) = guard.tests[0], guard.cells
+    if not guard.whole_sentence:
+        owned = zip(sentence.text, sentence.owners, strict=True) if is_change(cells) else ()
+        return "".join(char for char, owner in owned if owner.tests[:1] == (test,))
+    if len(sentence.guards) == 1 and (AGAINST_ZERO.search(test) or is_change(cells)):
+        return " ".join(match[0] for match in sentence.find("changes", unless="no_claim"))
+    return ""
 
 
 def _goes_against(cells: Cells, said: str) -> bool:

@@ -11,12 +11,12 @@ _ANY_COMPARISON = ("changes", "comparatives", "quantities", *RANKINGS)
 
 
 def empty_proofs(sentence: Sentence) -> Iterator[str]:
-    for guard in sentence.guards:
-        test = guard.tests[0]
-        for words in _beyond(guard, sentence):
-            for match in sentence.find(words, unless="no_claim"):
-                if set(sentence.tests_over(match)) == {test}:
-                    yield f'{test!r} cannot prove "{match[0]}". Compare the values that the sentence compares.'
+    beyond = {guard.tests[0]: _beyond(guard, sentence) for guard in sentence.guards}
+    for words in dict.fromkeys(words for lists in beyond.values() for words in lists):
+        for match in sentence.find(words, unless="no_claim"):
+            test, *others = dict.fromkeys(sentence.tests_over(match) or [""])
+            if not others and words in beyond.get(test, ()):
+                yield f'{test!r} cannot prove "{match[0]}". Compare the values that the sentence compares.'
 
 
 def _beyond(guard: Piece, sentence: Sentence) -> tuple[str, ...]:

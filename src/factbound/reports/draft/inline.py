@@ -10,12 +10,13 @@ MAX_LINE = 8_000
 FULL_STOP = r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<![.!?。])[.!?。]++"
 
 _SPECIAL = re.compile(r"[\\{}|*#`]")
+_BRACES = re.compile(r"\\.|[{}]")
 _TOKEN = re.compile(
     r"\\(?P<escaped>[^\w\s])|(?P<text>[^\\{}*#`]+|\\|(?<= )\*(?= ))|(?P<mark>\*\*|\*|#)|(?P<open>\{)|(?P<close>\})|`"
 )
 _UNDERSCORED = re.compile(r"(?<![^\s(])(__?)(?=[^\s_])((?:[^_]|(?<=\w)_(?=[^\W_]))+?)(?<=\S)\1(?!\w)")
 # What no document can hold, and the controls that would show the digits of a figure in reverse.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ENCLOSED = r"""\\.|"[^"{}]*"|\[[^\]{}]*\]"""
 
 
@@ -125,7 +126,7 @@ def braced_spans(source: str) -> list[tuple[int, int]]:
 
 def _closing_brace(source: str, start: int) -> int:
     depth = 1
-    for match in re.compile(r"\\.|[{}]").finditer(source, start):
+    for match in _BRACES.finditer(source, start):
         depth += {"{": 1, "}": -1}.get(match[0], 0)
         if depth == 0:
             return match.start()

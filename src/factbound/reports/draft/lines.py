@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 DIRECTIVES = ("kpi", "action", "define", "note", "warning", "chart", "table", "figure")
+HEADINGS = ("title", "heading", "subheading")
 EXHIBITS = ("@chart", "@table", "@figure")
 
 _STARTS = {
@@ -16,8 +17,8 @@ _STARTS = {
     "grid": "|",
 }
 _START = re.compile(
-    r"(?P<title>#\s)|(?P<heading>##\s)|(?P<subheading>#{3,6}\s)|(?:[-*+]\s+|\d{1,2}[.)]\s+)?@(?P<directive>\w+)"
-    r"|(?P<bullet>[-*+]\s)|(?P<number>\d{1,2}[.)]\s)|(?P<note>>)|(?P<grid>\|)|(?P<rule>(?:-{3,}|\*{3,})$)"
+    r"(?:(?P<title>#)|(?P<heading>##)|(?P<subheading>#{3,6}))(?!\S)|(?:[-*+]\s+|\d{1,2}[.)]\s+)?@(?P<directive>\w+)"
+    r"|(?P<bullet>[-*+](?!\S))|(?P<number>\d{1,2}[.)]\s)|(?P<note>>)|(?P<grid>\|)|(?P<rule>(?:-{3,}|\*{3,})$)"
 )
 _ORDINAL = re.compile(r"(?:#{2,6}\s+)?(?P<place>\d{1,2})(?:(?P<part>\.\d)[.)]?|[.)])\s+")
 _FINISHED = re.compile(r"""[.!?。]["”’)*_]*(\s*\{if [^{}]*\})?$""")
@@ -40,6 +41,11 @@ def line_start(kind: str) -> str:
     return _STARTS.get(kind, f"{kind} ")
 
 
+def written(kind: str, source: str) -> str:
+    """The line that reads back as this kind and source, even if its words start as another kind would."""
+    return f"\\{source}" if kind == "text" and _START.match(source) else line_start(kind) + source
+
+
 def split_lines(draft: str) -> list[DraftLine]:
     """A sentence that is wrapped over several lines comes back as one, under the number of its first."""
     lines: list[DraftLine] = []
@@ -50,11 +56,11 @@ def split_lines(draft: str) -> list[DraftLine]:
             previous = ""
             continue
         if previous and kind == "text" and _runs_on(lines[-1].kind, previous, raw):
-            lines[-1] = replace(lines[-1], source=f"{lines[-1].source} {source}")
+            lines[-1] = replace(lines[-1], source=f"{lines[-1].source} {source}".lstrip())
         else:
             lines.append(DraftLine(number, kind, source, bool(previous)))
         previous = raw.strip()
-    return lines
+    return [line for line in lines if line.source or line.kind not in (*HEADINGS, *_WRAPPED)]
 
 
 def _runs_on(kind: str, previous: str, raw: str) -> bool:
