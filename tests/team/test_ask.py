@@ -1,6 +1,6 @@
 import json
 
-from scripted_team import call, cli, in_turn, revenue_facts, team
+from scripted_team import call, cli, fact, in_turn, revenue_facts, team
 
 import factbound
 
@@ -31,3 +31,17 @@ def test_follow_up_builds_on_earlier_facts_and_may_say_that_the_data_cannot_answ
     assert "Soup      12,700" in answers[1].answer
     assert (answers[2].answer, answers[2].facts) == ("No returns here.", [])
     assert "Revenue?" in server.requests[2].text
+
+
+def test_warning_holds_the_answer_back_once(model_server, shop):
+    mean = call("answer", facts=[fact("mean", "SELECT avg(amount / spend) FROM orders")], text="The mean is {mean}.")
+    server = model_server(team(analyst=mean))
+    assert "The mean is" in factbound.ask(shop, "Mean of the ratios?", model="openai:test").answer
+    assert len(server.requests) == 2 and "Warning on mean" in server.requests[1].last
+
+
+def test_fact_left_waiting_for_a_refused_one_does_not_hold_up_the_answer(model_server, shop):
+    first = call("answer", facts=[fact("total", "SELECT sum(amont) FROM orders"), fact("half", "total / 2")])
+    server = model_server(team(analyst=in_turn(first, ANSWER)))
+    assert "31,000" in factbound.ask(shop, "Revenue?", model="openai:test").answer
+    assert len(server.requests) == 2

@@ -146,9 +146,9 @@ def test_fact_that_reads_a_refused_one_runs_once_that_is_mended(run_team, out):
     assert ledger_of(out)["half"]["value"] == 15500
 
 
-@pytest.mark.parametrize("words", ["`hand_off`", "Revenue was 99,999."])
-def test_coordinator_that_talks_about_real_work_hands_it_on(run_team, out, words):
-    run_team(team(coordinator=Reply(words)))
+@pytest.mark.parametrize("reply", [Reply("`hand_off`"), Reply("Revenue was 99,999."), call("analyse")])
+def test_coordinator_that_fumbles_real_work_hands_it_on(run_team, out, reply):
+    run_team(team(coordinator=reply))
     assert "31,000" in word_text(out)
 
 

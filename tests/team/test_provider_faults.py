@@ -3,7 +3,6 @@
 import json
 import time
 from email.utils import formatdate
-from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -17,7 +16,7 @@ from factbound.run.settings import Models
 from factbound.run.usage import Usage
 from factbound.team import roles
 from factbound.team.agents.member import Done, Member
-from factbound.team.calls import gateway, providers
+from factbound.team.calls import clients, gateway
 from factbound.team.loop import Loop
 from factbound.team.workspace import Workspace
 
@@ -135,7 +134,7 @@ LASTING = {
 def shared(tmp_path_factory):
     """One server, loop and set of clients for the whole table, since making them is most of a case's cost."""
     with shop_ledger(tmp_path_factory.mktemp("faults")) as ledger, ModelServer(None) as server, Loop() as loop:
-        yield SimpleNamespace(ledger=ledger, server=server, loop=loop, build=cache(providers.build))
+        yield SimpleNamespace(ledger=ledger, server=server, loop=loop, clients=clients.Clients())
 
 
 @pytest.fixture(params=MODELS)
@@ -145,7 +144,7 @@ def agent(request, shared, monkeypatch, tmp_path):
     for variable, value in server.env.items():
         monkeypatch.setenv(variable, value)
     monkeypatch.setattr(shared.ledger, "folder", tmp_path)
-    monkeypatch.setattr(providers, "build", shared.build)
+    monkeypatch.setattr(gateway, "Clients", lambda: shared.clients)
     server.requests = seen.requests = []
 
     async def sleep(seconds):
@@ -202,10 +201,10 @@ def test_lasting_fault_is_given_up_after_longer_and_longer_waits(agent, name):
     assert (agent.waits, len(agent.requests)) == (waits, len(waits) + 1)
 
 
-def test_stalled_stream_is_given_up(agent, shared, monkeypatch):
-    monkeypatch.setattr(providers, "build", shared.build.__wrapped__)
+def test_stalled_stream_is_given_up(agent, monkeypatch):
+    monkeypatch.setattr(gateway, "Clients", clients.Clients)
     for limit in ("READ_SECONDS", "HOSTED_READ_SECONDS"):
-        monkeypatch.setattr(providers, limit, 0.05)
+        monkeypatch.setattr(clients, limit, 0.05)
     with pytest.raises(FactboundError, match="did not answer in time"):
         agent.run(Cut(TWO_CALLS, "stalled"))
     assert (agent.waits, agent.noted) == ([1, 2, 4], [])

@@ -15,10 +15,11 @@ from factbound.errors import FactboundError, InputError
 from factbound.run.events import Events
 from factbound.run.settings import Caps, Models
 from factbound.team import roles
+from factbound.team.calls.clients import Clients, Wanted
 from factbound.team.calls.faults import diagnose
 from factbound.team.calls.gateway import Gateway, Request
 from factbound.team.calls.prices import Tokens, cost, tokens
-from factbound.team.calls.providers import ModelName, build, check
+from factbound.team.calls.providers import ModelName, check
 
 BEDROCK = "bedrock:us.anthropic.claude-sonnet-4-5-20250929-v1:0"
 ANTHROPIC = "anthropic:claude-sonnet-4-5"
@@ -36,7 +37,7 @@ def add(left: int, right: int) -> str:
 
 
 def model(name, cache=False):
-    return build(ModelName.parse(name), max_tokens=321, cache=cache, window=16000)
+    return Clients().model(Wanted(ModelName.parse(name), max_tokens=321, window=16000, cached=cache))
 
 
 async def collect(built, text="Hello"):
@@ -108,8 +109,8 @@ def test_a_local_server_gets_its_key(model_server, monkeypatch, name, variable):
 def test_only_the_provider_in_use_is_imported(model_server):
     model_server(lambda request: Reply())
     program = (
-        "import sys, factbound.team.calls.faults, factbound.team.calls.prices, factbound.team.calls.providers as p;"
-        "p.build(p.ModelName('ollama', 'any'), max_tokens=1, cache=False, window=1);"
+        "import sys, factbound.team.teamwork; from factbound.team.calls.clients import *;"
+        "Clients().model(Wanted(ModelName('ollama', 'any'), 1, 1, False));"
         "print(*sorted({'anthropic', 'genai_prices', 'ollama', 'openai'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["ollama"]

@@ -33,11 +33,6 @@ def open_ledger(folder: Path, dataset: Dataset, facts: Mapping[str, Fact] = {}) 
         yield Ledger(folder, dataset, sandbox, facts)
 
 
-def keep_definitions(file: files.DefinitionsFile | None, folder: Path, dataset: Dataset) -> None:
-    if file:
-        file.keep(folder, dataset)
-
-
 def obey_definitions(ledger: Ledger, brief: Brief, events: Events) -> None:
     """Records the facts of the run's own copy, and tells the user what does not apply or does not reconcile."""
     if file := files.kept(ledger.folder):

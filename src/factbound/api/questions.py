@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from factbound.api import options as given
 from factbound.api.masking import keep_pseudonyms
-from factbound.api.opening import keep_definitions, obey_definitions, open_ledger, scratch_folder
+from factbound.api.opening import obey_definitions, open_ledger, scratch_folder
 from factbound.api.options import Analysing, Data, Location
 from factbound.company import files
 from factbound.data import load
@@ -19,6 +19,7 @@ from factbound.reports.additions.company import CompanyPages
 from factbound.reports.compile import Brief, audited_blocks
 from factbound.reports.plaintext import plain_text
 from factbound.run.events import Events, Listener
+from factbound.run.files import explaining_full_disk
 from factbound.run.folder import EVENTS
 from factbound.run.settings import NO_MODEL
 from factbound.tracing.spans import traced
@@ -83,13 +84,15 @@ def conversation(
         ledger = work.ledger
         if not real_values:
             keep_pseudonyms(ledger)
-        keep_definitions(company, ledger.folder, ledger.dataset)
+        if company:
+            company.keep(ledger.folder, ledger.dataset)
         obey_definitions(ledger, work.brief, work.events)
         answering = Answering(work)
 
         @traced("ask")
+        @explaining_full_disk("ask again")
         def answer(question: str) -> Answer:
-            if not question.strip():
+            if not (question := given.text(question)):
                 raise InputError("The question is empty. Give one with -q.")
             work.brief = Brief(given.language(None, question, ""), ledger.dataset.pseudonyms.hide(question))
             return _answer(question, loop.wait(answering.ask(work.brief.request)), ledger, work.brief)
@@ -116,12 +119,10 @@ def _workspace(data: Data, on_event: Listener | None, options: Analysing) -> Ite
     from factbound.team.loop import Loop
     from factbound.team.workspace import Workspace
 
-    with (
-        scratch_folder() as folder,
-        open_ledger(folder, load(given.sources(data), folder, given.read_options(options))) as ledger,
-        Loop() as loop,
-    ):
-        yield Workspace(ledger, Events(folder / EVENTS, on_event), models, Brief()), loop
+    with explaining_full_disk("run the same command again"), scratch_folder() as folder:
+        dataset = options.get("load", load)(given.sources(data), folder, given.read_options(options))
+        with open_ledger(folder, dataset) as ledger, Loop() as loop:
+            yield Workspace(ledger, Events(folder / EVENTS, on_event), models, Brief()), loop
 
 
 def _answer(question: str, draft: str, ledger: Ledger, brief: Brief) -> Answer:

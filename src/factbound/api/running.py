@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from factbound import sandbox
 from factbound.api import options as given
-from factbound.api.opening import keep_definitions, obey_definitions, open_ledger
+from factbound.api.opening import obey_definitions, open_ledger
 from factbound.api.options import Analysing, Data, Location, Modelling
 from factbound.catalogue import say
 from factbound.company import files
@@ -73,7 +73,8 @@ def report(
         options.get("load", load)(given.sources(data), folder, reading) as dataset,
     ):
         keep_template(company_file, folder)
-        keep_definitions(company, folder, dataset)
+        if company:
+            company.keep(folder, dataset)
         headers = " ".join(column.name for table in dataset.profile.tables for column in table.columns)
         settings = Settings(
             lang=given.language(lang, request, headers),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from factbound.api import options as given
-from factbound.api.opening import keep_definitions, obey_definitions, open_ledger, read_draft, read_like, stored_brief
+from factbound.api.opening import obey_definitions, open_ledger, read_draft, read_like, stored_brief
 from factbound.api.options import Data, Location, Modelling, Reading
 from factbound.api.running import Run
 from factbound.company import files
@@ -57,7 +57,8 @@ def refresh(
     ):
         events, brief = Events(folder / EVENTS, on_event), stored_brief(ledger, record)
         events.emit(Stage(name="Running the formulas on the new data"))
-        keep_definitions(company, folder, ledger.dataset)
+        if company:
+            company.keep(folder, ledger.dataset)
         obey_definitions(ledger, brief, events)
         draft = rebuild(read_draft(earlier), old, ledger, brief)
         write_whole(folder / DRAFT, draft)

@@ -10,6 +10,7 @@ from factbound.data.sql import quoted
 from factbound.ledger import Cell, Fact
 from factbound.team.briefs.text import clip, fence, one_line, tokens
 
+OUTLINE_ONLY = "An outline. Use `look` on a table, or on part of a column's name, for details."
 _ALL_VALUES = 8
 _SAMPLE_VALUES = 3
 _DESCRIPTION = 110
@@ -68,7 +69,7 @@ def tables_outline(profile: Profile, budget: int, about: str = "") -> str:
         if not limit:
             return "\n".join(map(detailed, tables))
         lines = [named(table, limit) for table in tables]
-        return "\n".join(["An outline. Use `look` on a table, or on part of a column's name, for details.", *lines])
+        return "\n".join([OUTLINE_ONLY, *lines])
 
     return _first_that_fits((partial(version, limit) for limit in (0, 200, 60, 20, 6, 2)), budget, "… more tables")
 

@@ -18,7 +18,8 @@ from factbound.run.files import append_line
 from factbound.run.folder import SENT
 from factbound.run.settings import Models
 from factbound.run.usage import Budget, Usage
-from factbound.team.calls import prices, providers
+from factbound.team.calls import prices
+from factbound.team.calls.clients import Clients, Wanted
 from factbound.team.calls.faults import Fault, diagnose
 from factbound.team.calls.providers import ModelName
 from factbound.team.calls.streams import Reply
@@ -51,7 +52,7 @@ class Gateway:
         self._folder = folder
         self._events = events
         self._usage = Usage.read(folder)
-        self._clients: dict[tuple[ModelName, int, bool], Model] = {}
+        self._clients = Clients()
         self._unpriced: set[ModelName] = set()
 
     def stop(self, failure: BaseException) -> None:
@@ -94,11 +95,8 @@ class Gateway:
         return reply, reply.flaw(name.provider)
 
     def client(self, role: Role) -> Model:
-        name, limit = ModelName.parse(self.models.of(role.key)), self.output_limit(role)
-        key = (name, limit, role.cached)
-        if key not in self._clients:
-            self._clients[key] = providers.build(name, max_tokens=limit, cache=role.cached, window=self.models.window)
-        return self._clients[key]
+        name = ModelName.parse(self.models.of(role.key))
+        return self._clients.model(Wanted(name, self.output_limit(role), self.models.window, role.cached))
 
     def _keep_copy(self, request: Request, name: ModelName) -> None:
         sent = {"agent": request.agent, "model": str(name), "system": request.system, "tools": request.tools}

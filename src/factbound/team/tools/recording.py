@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
@@ -42,6 +43,19 @@ def edited(text: str, edits: list[Edit]) -> str:
     return text
 
 
+@dataclass(frozen=True)
+class Receipt:
+    """What became of some facts, in words for the agent that sent them."""
+
+    stored: str
+    refused: str
+    """Empty unless a fact was turned back."""
+    warnings: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self.stored, *self.warnings, self.refused]))
+
+
 @dataclass
 class Recorder:
     work: Workspace
@@ -68,7 +82,7 @@ class Recorder:
         """Run formulas, in order, and store the results as facts. Reuse an id to replace your fact."""
         return self._outcome(await self.store(facts), "", done)
 
-    async def store(self, facts: list[NewFact]) -> dict[str, Fact | FormulaError]:
+    async def store(self, facts: list[NewFact]) -> Receipt:
         outcomes: dict[str, Fact | FormulaError] = {}
         sent = {new.id for new in facts}
         waiting, self._waiting = [new for new in self._waiting if new.id not in sent], []
@@ -84,7 +98,7 @@ class Recorder:
                 else:
                     outcomes[new.id] = error
                 self._refused.add(new.id)
-        return outcomes
+        return self._receipt(outcomes, sent)
 
     async def script(self, source: str = "", edits: list[Edit] = [], done: bool = False) -> str | Done:  # noqa: B006
         """Run a Python script, or your last one again with edits."""
@@ -101,9 +115,10 @@ class Recorder:
         output = self._output(run.output, file)
         if run.error:
             raise FormulaError(f"{fence(one_line(run.error, _ERROR))}\n{output}Fix it with `edits`.")
-        if not any(isinstance(outcome, FormulaError) for outcome in outcomes.values()):
+        receipt = self._receipt(outcomes)
+        if not receipt.refused:
             self.member.context.saved.update(dict.fromkeys(self._script_calls, file))
-        return self._outcome(outcomes, output, done)
+        return self._outcome(receipt, output, done)
 
     def _output(self, output: str, script_file: str) -> str:
         if len(output) <= OUTPUT_SHOWN:
@@ -112,27 +127,26 @@ class Recorder:
         write_whole(self.work.folder / file, output)
         return f"{fence(output[:OUTPUT_SHOWN])}\nThe rest of the output is in {file}.\n"
 
-    def summary(self, outcomes: dict[str, Fact | FormulaError]) -> tuple[str, str]:
-        """What was stored, with any warnings, and what was turned back."""
+    def _receipt(self, outcomes: dict[str, Fact | FormulaError], sent: Container[str] = ()) -> Receipt:
         stored = [outcome for outcome in outcomes.values() if isinstance(outcome, Fact)]
         self.recorded += [fact.id for fact in stored if fact.id not in self.recorded]
-        warnings = [f"Warning on {fact.id}: {warning}" for fact in stored for warning in fact.warnings]
-        shown = "\n".join([facts_outline(stored, self.work.share(_PREVIEW), described=False), *warnings]).strip()
         errors = [
             f"{name}: {one_line(error, _ERROR)}" for name, error in outcomes.items() if isinstance(error, Exception)
         ]
         refused = ["Not stored, so send only these again:", fence("\n".join(errors))] if errors else []
-        if self._waiting:
-            refused.append(
-                f"These will run once the facts they read are stored: {', '.join(n.id for n in self._waiting)}."
-            )
-        return shown, "\n".join(refused)
+        # A fact that was left waiting, and never sent again, must not hold up every later call.
+        if self._waiting and (errors or any(new.id in sent for new in self._waiting)):
+            waiting = ", ".join(new.id for new in self._waiting)
+            refused.append(f"These will run once the facts they read are stored: {waiting}.")
+        return Receipt(
+            facts_outline(stored, self.work.share(_PREVIEW), described=False),
+            "\n".join(refused),
+            [f"Warning on {fact.id}: {warning}" for fact in stored for warning in fact.warnings],
+        )
 
-    def _outcome(self, outcomes: dict[str, Fact | FormulaError], output: str, done: bool) -> str | Done:
-        shown, refused = self.summary(outcomes)
-        if any(isinstance(outcome, FormulaError) for outcome in outcomes.values()):
-            raise FormulaError(f"{output}{shown}\n{refused}".strip())
-        warned = any(fact.warnings for fact in outcomes.values() if isinstance(fact, Fact))
-        if done and self.recorded and not warned:
+    def _outcome(self, receipt: Receipt, output: str, done: bool) -> str | Done:
+        if receipt.refused:
+            raise FormulaError(f"{output}{receipt}")
+        if done and self.recorded and not receipt.warnings:
             return Done(reply("SUCCESS", f"recorded {', '.join(self.recorded)}", files=", ".join(self.files)))
-        return f"{output}{shown}".strip() or "Nothing was printed or recorded."
+        return f"{output}{receipt}".strip() or "Nothing was printed or recorded."

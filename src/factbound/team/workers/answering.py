@@ -25,6 +25,7 @@ class Answering:
         self._recorder = Recorder(work, self._member, "analyst")
         self._member.equip([self.answer, look_tool(work)])
         self._has_seen_data = False
+        self._warnings: set[str] = set()
 
     async def ask(self, question: str) -> str:
         """A draft of the answer that the Auditor has passed. Earlier questions stay in the agent's context."""
@@ -38,14 +39,16 @@ class Answering:
     async def answer(self, facts: list[NewFact] = [], text: str = "") -> str | Done:  # noqa: B006
         """Record `facts`, then answer with `text`, which cites them. Leave out `text` to see their values first."""
         ledger = self._work.ledger
-        stored, refused = self._recorder.summary(await self._recorder.store(facts))
-        if refused:
-            raise FormulaError(f"{stored}\n{refused}".strip())
-        if not text.strip() or "\nWarning on " in stored:
-            return stored or "Nothing was recorded."
+        receipt = await self._recorder.store(facts)
+        if receipt.refused:
+            raise FormulaError(str(receipt))
+        # A warning holds the answer back once. To send the same fact again is to stand by it.
+        if not text.strip() or not self._warnings.issuperset(receipt.warnings):
+            self._warnings.update(receipt.warnings)
+            return str(receipt) or "Nothing was recorded."
         await asyncio.to_thread(replay_pending, ledger)
         try:
             audited_blocks(text, ledger, self._work.brief)
         except Rejected as rejection:
-            raise FormulaError(f"{stored}\n{turned_back(self._work, text, rejection)}".strip()) from None
+            raise FormulaError(f"{receipt}\n{turned_back(self._work, text, rejection)}".strip()) from None
         return Done(text)

@@ -10,7 +10,7 @@ from factbound import sandbox
 from factbound.catalogue import say
 from factbound.run.review import MAX_CHANGES, PlanStep, Proposal, Reviewer, WaitingForReview, require_sound
 from factbound.team import roles
-from factbound.team.agents.member import Done, Member
+from factbound.team.agents.member import Done, Member, Unfinished
 from factbound.team.briefs.company import definitions_outline
 from factbound.team.briefs.outlines import tables_outline
 from factbound.team.briefs.text import fence, one_line, sections
@@ -32,7 +32,10 @@ async def small_talk(work: Workspace) -> str | None:
 
     names = one_line(", ".join(table.name for table in work.ledger.dataset.profile.tables), 200)
     coordinator = Member(work, roles.COORDINATOR, "coordinator").equip([hand_off])
-    answer = await coordinator.run(sections(tables=fence(names), message=work.brief.request))
+    try:
+        answer = await coordinator.run(sections(tables=fence(names), message=work.brief.request))
+    except Unfinished:
+        return None
     # Small models write the tool's name instead of calling it. And these words pass no Auditor, so they hold no figure.
     return None if _HANDED_OFF in answer or any(char.isdigit() for char in answer) else answer
 

@@ -89,14 +89,12 @@ class Reporting:
     async def submit(self, draft: str = "", edits: list[Edit] = [], facts: list[NewFact] = []) -> Done:  # noqa: B006
         """Hand in the draft, or edits to the last one. `facts` are recorded first, so the draft can cite them."""
         self.draft = draft or self.draft
-        stored, refused = self._recorder.summary(await self._recorder.store(facts))
+        receipt = await self._recorder.store(facts)
         try:
             self.draft = edited(self.draft, edits)
             await self._check()
         except FormulaError as error:
-            raise FormulaError(
-                f"{refused}\n{stored}\nThe draft is kept. Mend it with `edits`:\n{error}".strip()
-            ) from None
+            raise FormulaError(f"{receipt}\nThe draft is kept. Mend it with `edits`:\n{error}".strip()) from None
         return Done(reply("SUCCESS", "the Auditor passed the draft", files=DRAFT))
 
     def whole_draft(self) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from factbound import sandbox
 from factbound.errors import FormulaError
@@ -11,7 +12,7 @@ from factbound.ledger.wording import typed_labels
 from factbound.team import roles
 from factbound.team.agents.member import Done, Member, Unfinished
 from factbound.team.briefs.company import definitions_outline
-from factbound.team.briefs.outlines import fact_columns, tables_outline
+from factbound.team.briefs.outlines import OUTLINE_ONLY, fact_columns, tables_outline
 from factbound.team.briefs.text import fence, one_line, sections
 from factbound.team.tools.lookup import look_tool
 from factbound.team.workspace import Workspace
@@ -43,7 +44,7 @@ async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, F
     by_script = not sandbox.unavailable() and any(fact.kind == "script" for fact in batch)
     about = " ".join(f"{fact.description} {' '.join(fact.reads)}" for fact in batch)
     tables = tables_outline(work.ledger.dataset.profile, work.share(_TABLES), about)
-    tools = [derive, look_tool(work, tables_only=True)] if "`look`" in tables else [derive]
+    tools = [derive, look_tool(work, tables_only=True)] if OUTLINE_ONLY in tables else [derive]
     validator = Member(work, roles.VALIDATOR, name).equip(tools, roles.prompt("scripts") if by_script else "")
     named = {*re.findall(r"\w+", about), *(name for fact in batch for name in _inputs(work, fact))}
     others = [fact for fact in work.ledger.facts.values() if fact.id in named and fact.id not in pending]
@@ -54,10 +55,8 @@ async def rederive(work: Workspace, name: str, batch: list[Fact]) -> dict[str, F
         facts_to_derive=fence("\n".join(_task(work, fact) for fact in batch)),
     )
     async with work.seats:
-        try:
+        with suppress(Unfinished):
             await validator.run(brief)
-        except Unfinished:
-            return results
     return results
 
 

@@ -1,0 +1,79 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from scripted_team import call, ledger_of, team, word_text
+
+import factbound
+from benchmarks import ROOT
+from factbound.run.files import append_line
+from factbound.run.versions import new_version
+
+
+def can_mount():
+    command = ["unshare", "--map-root-user", "--mount", "true"]
+    return bool(shutil.which("unshare")) and subprocess.run(command, capture_output=True).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the benchmark forks and mounts")
+def test_recorded_run_comes_back_from_kills_and_a_full_disk():
+    counts = ["--kills", "2", "--full", "1" if can_mount() else "0"]
+    done = subprocess.run(
+        [sys.executable, "-m", "benchmarks.crashes", *counts], cwd=ROOT, capture_output=True, text=True
+    )
+    assert done.returncode == 0 and "| Killed | report | 2 | 0 | 0 |" in done.stdout, done.stdout + done.stderr
+
+
+def stopped_before_its_record(out, *names):
+    for name in (".starting", *names):
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_text("left")
+
+
+def test_run_killed_before_its_record_starts_afresh(shop, out):
+    stopped_before_its_record(out, "data/profile.json", "data/.1f.partial", "template.docx", "definitions.yaml")
+    with pytest.raises(factbound.InputError, match="Run the same command again"):
+        factbound.resume(out)
+    factbound.report(shop, out=out)
+    assert not [path for path in out.rglob("*") if path.is_file() and path.read_bytes() == b"left"]
+
+
+@pytest.mark.parametrize("own", [["data/profile.json", "data/sales.csv"], ["template.docx"], ["private/diary.txt"]])
+def test_users_file_in_the_folder_of_a_killed_run_is_never_removed(shop, out, own):
+    stopped_before_its_record(out, *own)
+    with pytest.raises(factbound.InputError, match="not empty"):
+        factbound.report(shop, out=out)
+    assert [(out / name).read_text() for name in own] == ["left"] * len(own)
+
+
+def test_line_that_was_left_unfinished_gives_way_to_the_next(tmp_path):
+    log = tmp_path / "log.jsonl"
+    log.write_bytes(b'{"n": 1}\n{"n": ')
+    append_line(log, '{"n": 2}')
+    assert list(map(json.loads, log.read_bytes().splitlines())) == [{"n": 1}, {"n": 2}]
+
+
+@pytest.mark.parametrize("edit", ["", "\nA person added this line.\n"])
+def test_revision_killed_among_its_documents_is_undone_but_a_later_edit_stays(run_team, out, tmp_path, edit):
+    run_team(team())
+    draft, killed = (out / "report.md").read_text(encoding="utf-8"), tmp_path / "killed"
+    with new_version(out, "# New\n"):
+        (out / "report.docx").unlink()
+        shutil.copytree(out, killed)
+    if edit:
+        (killed / "report.md").write_text(draft + edit, encoding="utf-8")
+    assert killed / "report.docx" in factbound.resume(killed).documents
+    assert (killed / "report.md").read_text(encoding="utf-8") == draft + edit
+    assert "31,000" in word_text(killed) and not list((killed / "versions").iterdir())
+
+
+def test_failed_revision_leaves_the_ledger_as_it_was(run_team, model_server, out):
+    run_team(team())
+    before = ledger_of(out)
+    units = {"id": "units", "about": "Units sold", "formula": "SELECT sum(qty) FROM orders"}
+    model_server(team(reporter=call("submit", draft="# Sales doubled", facts=[units])))
+    with pytest.raises(factbound.FactboundError, match="cap"):
+        factbound.revise(out, "Count the units.", max_calls=1)
+    assert ledger_of(out) == before
