@@ -2,7 +2,7 @@ import pytest
 from shop import record, shop_ledger
 
 from factbound.errors import FormulaError
-from factbound.ledger import store
+from factbound.ledger import replay, store
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +97,25 @@ def test_long_result_is_a_derived_table_that_later_formulas_read(ledger):
     record(ledger, "grid", "SELECT a.amount FROM orders a, orders b, orders c, orders d")
     assert ledger.facts["grid"].value == 8**4
     assert record(ledger, "probe", "SELECT max(amount) FROM grid").value == 9300
+
+
+def test_derived_table_of_residuals_replays_whatever_the_order_of_adding(ledger):
+    fact = record(ledger, "residuals", "SELECT sqrt(amount) - avg(sqrt(amount)) OVER () r FROM orders, range(400)")
+    reordered = fact.model_copy(update={"signature": [3200, fact.signature[1] + 1e-9]})
+    assert replay(ledger, [reordered]) == {}
+    assert replay(ledger, [fact.model_copy(update={"signature": [3200, 0.01]})])
+
+
+def test_chain_of_facts_may_be_long_and_one_of_derived_tables_has_a_limit(ledger, monkeypatch):
+    monkeypatch.setattr("factbound.ledger.sql.MAX_NESTED", 3)
+    record(ledger, "short0", "SELECT amount FROM orders")
+    record(ledger, "long0", "SELECT amount FROM orders, range(400)")
+    for place in range(1, 4):
+        for kind in ("short", "long"):
+            record(ledger, f"{kind}{place}", f"SELECT amount + 1 AS amount FROM {kind}{place - 1}")
+    assert record(ledger, "probe", "SELECT sum(amount) FROM short3").value == 31000 + 8 * 3
+    with pytest.raises(FormulaError, match="3 derived tables"):
+        record(ledger, "probe", "SELECT max(amount) FROM long3")
 
 
 def test_saved_ledger_reads_back_the_same(ledger):

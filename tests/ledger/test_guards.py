@@ -8,8 +8,8 @@ from shop import record, shop_ledger
 
 from factbound.data import load
 from factbound.errors import FormulaError
-from factbound.ledger import Ledger, replay
-from factbound.sandbox import Sandbox
+from factbound.ledger import Fact, Ledger, replay
+from factbound.sandbox import Sandbox, unavailable
 
 CASES = Path(__file__).parent / "cases"
 TPCH = (CASES / "tpch.sql").read_text(encoding="utf-8").split(";")
@@ -62,7 +62,7 @@ def tpch(tmp_path_factory):
 
 @cases("typed")
 def test_typed_number_is_turned_back(ledger, formula):
-    with pytest.raises(FormulaError, match=r"assume|states the figure|exactly one SELECT|cannot trace"):
+    with pytest.raises(FormulaError, match=r"assume|states the figure|exactly one SELECT"):
         record(ledger, "wrong", formula)
 
 
@@ -81,6 +81,22 @@ def test_result_that_could_change_is_turned_back(ledger, formula):
 @cases("sound")
 def test_sound_formula_is_accepted_and_replays(ledger, formula):
     assert replay(ledger, [record(ledger, "probe", formula, "Orders of May 2025")]) == {}
+
+
+def track(ledger, value):
+    if reason := unavailable():
+        pytest.skip(reason)
+    return ledger.try_script(f"o = table('orders'); track_calculation('x', {value}, 'A figure')", "step 1", {})[1]["x"]
+
+
+@cases("tracked_wrongly")
+def test_script_that_types_its_result_is_turned_back(ledger, formula):
+    assert isinstance(track(ledger, formula), FormulaError)
+
+
+@cases("tracked_soundly")
+def test_sound_script_is_accepted(ledger, formula):
+    assert isinstance(track(ledger, formula), Fact)
 
 
 @pytest.mark.parametrize("number", range(1, 23))

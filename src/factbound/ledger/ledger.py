@@ -15,6 +15,7 @@ from factbound.ledger.company import Constant, company_constants
 from factbound.ledger.compare import same_result, same_values
 from factbound.ledger.compute import compute
 from factbound.ledger.facts import SURVEY, Computed, Fact, Sources, Spec
+from factbound.ledger.script_checks import Script
 from factbound.ledger.wording import check_labels, settle_units
 from factbound.run.files import write_whole
 from factbound.sandbox import Sandbox
@@ -79,12 +80,10 @@ class Ledger:
             return run, outcomes
         with ThreadPoolExecutor() as pool:
             shaken, again = pool.map(lambda shake: self.run_script(source, readable, shaken=shake), (True, False))
+        script = Script(source, again, shaken)
         for name, product in run.products.items():
             try:
-                if name not in again.products or not same_result(product.result, again.products[name].result):
-                    raise FormulaError("The result differs from run to run. Set seeds, and sort before picking rows.")
-                scripts.check_reads_no_clock(source)
-                scripts.check_moves_with_data(product, shaken)
+                script.check(product)
                 outcomes[name] = self._fact(product.spec.model_copy(update={"origin": origin}), product.result)
             except FormulaError as error:
                 outcomes[name] = error

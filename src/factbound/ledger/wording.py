@@ -1,14 +1,15 @@
 """Checks on the words that travel with a fact: its description, its units and the labels that its author typed."""
 
+import ast
 import re
 
 from sqlglot import exp
 
 from factbound.data import Profile
 from factbound.errors import FormulaError
-from factbound.ledger import scripts
 from factbound.ledger.facts import Computed, Fact, identifier
 from factbound.ledger.lineage import outputs, value_parts
+from factbound.ledger.script_checks import literals
 from factbound.ledger.sql import parse
 
 _NUMERAL = re.compile(r"(?<![\d.A-Za-z_])\d[\d,]*(?:\.\d+)?\s?(?:%|percent|퍼센트|x\b|×|배)?")
@@ -62,7 +63,7 @@ def check_labels(fact: Fact, profile: Profile, inputs: list[Fact]) -> None:
     """These words reach the reader, so a figure in them must be a setting of the formula and not a claimed result."""
     cells = {cell for row in fact.rows for cell in row if isinstance(cell, str)}
     if fact.kind == "script":
-        numbers, strings = scripts.literals(fact.formula)
+        numbers, strings = literals(ast.parse(fact.formula))
     else:
         strings = _SQL_STRING.findall(fact.formula)
         numbers = [float(number) for number in re.findall(r"\d+(?:\.\d+)?", _SQL_STRING.sub("", fact.formula))]
