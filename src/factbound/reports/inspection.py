@@ -10,22 +10,38 @@ from factbound.errors import InputError
 from factbound.reports import writers
 from factbound.reports.compile import Compiled
 from factbound.reports.edits import changes
-from factbound.reports.publish import CITATIONS, document_path
+from factbound.reports.publish import CITATIONS, DRAFT, digest, document_path
 from factbound.reports.templates import kept_template
 from factbound.reports.writers.docx.reading import read
 
 _CITED = re.compile(r'<a class="cited" href="#evidence-(\d+)"[^>]*>(.*?)</a>')
+_RENDER = "Write it again with `factbound render`."
 
 
-def differences(compiled: Compiled, folder: Path) -> Iterator[str]:
-    if not any(document_path(folder, format).exists() for format in writers.FORMATS):
+def differences(draft: str, compiled: Compiled, folder: Path) -> Iterator[str]:
+    documents = [path for format in writers.FORMATS if (path := document_path(folder, format)).is_file()]
+    if not documents:
         yield "The run has no documents. Write them with `factbound render`."
         return
-    yield from _in_citations(compiled, folder / CITATIONS)
-    if document_path(folder, "docx").exists():
-        yield from _in_word(compiled, document_path(folder, "docx"))
-    if document_path(folder, "html").exists():
-        yield from _in_page(compiled, document_path(folder, "html"))
+    try:
+        written = json.loads((folder / CITATIONS).read_bytes())
+        values = {entry["calculation_id"]: entry["value"] for entry in written["citations"]}
+        digests = dict(written["metadata"].get("sha256", {}))  # The first folders of format 1 have none.
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        yield f"{CITATIONS} cannot be read. {_RENDER}"
+        return
+    if digests and digests.get(DRAFT) != digest(draft):
+        yield f"{DRAFT} has changed since the documents were written. Write them again with `factbound render`."
+    for fact in (citation.fact for citation in compiled.citations):
+        if fact.id not in values or values[fact.id] != fact.value:
+            yield f"{CITATIONS}: the value of {fact.id} is not the ledger's."
+    for path in documents:
+        if path.suffix == ".docx":  # The one document that is there to be edited.
+            yield from _in_word(compiled, path)
+        elif path.suffix == ".html" and (wrong := list(_in_page(compiled, path))):
+            yield from wrong
+        elif digests and digests.get(path.name) != digest(path.read_bytes()):
+            yield f"{path.name} is not the file that was written, so its figures are unchecked. {_RENDER}"
 
 
 def _in_page(compiled: Compiled, path: Path) -> Iterator[str]:
@@ -33,17 +49,6 @@ def _in_page(compiled: Compiled, path: Path) -> Iterator[str]:
     for number, text in dict.fromkeys(_CITED.findall(path.read_text(encoding="utf-8", errors="replace"))):
         if (number, text) not in right:
             yield f"{path.name}: {html.unescape(re.sub('<[^>]*>', '', text))!r} is not a figure of evidence [{number}]."
-
-
-def _in_citations(compiled: Compiled, path: Path) -> Iterator[str]:
-    try:
-        listed = {entry["calculation_id"]: entry["value"] for entry in json.loads(path.read_bytes())["citations"]}
-    except (OSError, ValueError, KeyError, TypeError):
-        yield f"{path.name} cannot be read. Write it again with `factbound render`."
-        return
-    for fact in (citation.fact for citation in compiled.citations):
-        if fact.id not in listed or listed[fact.id] != fact.value:
-            yield f"{path.name}: the value of {fact.id} is not the ledger's."
 
 
 def _in_word(compiled: Compiled, path: Path) -> Iterator[str]:
@@ -54,5 +59,5 @@ def _in_word(compiled: Compiled, path: Path) -> Iterator[str]:
         yield f"{path.name}: {error}"
         return
     if found.addresses is None and right.figures and not found.figures:
-        yield f"{path.name} has none of the report's figures. Write it again with `factbound render`."
+        yield f"{path.name} has none of the report's figures. {_RENDER}"
     yield from (f"{path.name}: {change}" for change in changes(right, found))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
 from factbound.ledger import Ledger, replay_pending
@@ -20,6 +21,11 @@ def document_path(folder: Path, format: str) -> Path:
     return folder / f"report.{format}"
 
 
+def digest(content: bytes | str) -> str:
+    """A text's does not depend on its line endings."""
+    return sha256("\n".join(content.splitlines()).encode() if isinstance(content, str) else content).hexdigest()
+
+
 def publish(draft: str, ledger: Ledger, brief: Brief, formats: Sequence[str]) -> list[Path]:
     replay_pending(ledger)
     ledger.save()
@@ -31,12 +37,14 @@ def publish(draft: str, ledger: Ledger, brief: Brief, formats: Sequence[str]) ->
     document, template = compiled.document, kept_template(ledger.folder)
     if "xlsx" in formats:
         document = replace(document, calculations=calculations(ledger, compiled.citations, brief.lang))
-    contents = {format: writers.write(document, format, template) for format in formats}
+    contents = {document_path(ledger.folder, format): writers.write(document, format, template) for format in formats}
+    digests = {DRAFT: digest(draft)} | {path.name: digest(content) for path, content in contents.items()}
+    # In this order, wherever the work stops, each document that exists is one that the citations describe.
     _withdraw(ledger.folder)
-    write_json(ledger.folder / CITATIONS, _citations(compiled, ledger))
-    for format, content in contents.items():
-        write_whole(document_path(ledger.folder, format), content)
-    return [document_path(ledger.folder, format) for format in contents]
+    write_json(ledger.folder / CITATIONS, _citations(compiled, ledger, digests))
+    for path, content in contents.items():
+        write_whole(path, content)
+    return list(contents)
 
 
 def _withdraw(folder: Path) -> None:
@@ -45,7 +53,7 @@ def _withdraw(folder: Path) -> None:
         document_path(folder, format).unlink(missing_ok=True)
 
 
-def _citations(compiled: Compiled, ledger: Ledger) -> dict[str, object]:
+def _citations(compiled: Compiled, ledger: Ledger, digests: dict[str, str]) -> dict[str, object]:
     citations = [
         {
             "citation_id": f"[{citation.number}]",
@@ -59,4 +67,5 @@ def _citations(compiled: Compiled, ledger: Ledger) -> dict[str, object]:
         for citation in compiled.citations
     ]
     stamp = datetime.now(UTC).isoformat(timespec="seconds")
-    return {"metadata": {"generated_at": stamp, "total_citations": len(citations)}, "citations": citations}
+    metadata = {"generated_at": stamp, "total_citations": len(citations), "sha256": digests}
+    return {"metadata": metadata, "citations": citations}
