@@ -27,6 +27,10 @@ MISTAKES = [
     ("metrics:\n  m: sum(avg(a))", "with no other inside it"),
     ("metrics:\n  m: sum(a) / (SELECT 1)", "cannot hold SELECT"),
     ("metrics:\n  m: sum(a * random())", "the same result each time"),
+    ("metrics:\n  m: count(COLUMNS(*))", "cannot hold SELECT, OVER, COLUMNS"),
+    ("metrics:\n  m: sum(" + "(" * 200 + "a" + ")" * 201, "metrics > m: "),
+    ('measure: "\\U99999999"', "This is not YAML"),
+    ('measure: "\\ud800"', "an escape that is not a character"),
     ("fiscal_year: 2025-04", "fiscal_year: '2025-04' is not a month. Write the month alone"),
     ("targets: [{value: 5}]", "targets 1: Add `metric:`"),
     ("targets: [{metric: m, value: no}]", "targets 1 > value: 'no' is not a number"),
@@ -43,7 +47,7 @@ MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize(("text", "message"), MISTAKES)
+@pytest.mark.parametrize(("text", "message"), MISTAKES, ids=lambda text: text[:40])
 def test_a_mistake_is_named_with_its_fix(text, message):
     with pytest.raises(InputError) as error:
         parse(text)

@@ -1,5 +1,6 @@
 """A believable report with every kind of block, in English or Korean. Its figures are made up."""
 
+import io
 import math
 import random
 import re
@@ -7,6 +8,10 @@ import struct
 import zlib
 from datetime import date, timedelta
 from typing import get_args
+
+import docx
+from docx.shared import Pt, RGBColor
+from writers.reading import saved
 
 from factbound.reports.document import (
     Calculation,
@@ -353,3 +358,17 @@ def hostile_report():
     evidence = Evidence(1, *[HOSTILE] * 5, ((HOSTILE, HOSTILE),))
     calculation = Calculation(1, *[HOSTILE] * 5, (HOSTILE,), (False,), ((HOSTILE,),))
     return Document("en", text, HOSTILE, (), blocks, (), (evidence,), (calculation,))
+
+
+LOGO = png(120, 30)
+
+
+def company_file(margin=72, basis=None):
+    word = docx.Document(basis and io.BytesIO(basis))
+    word.add_paragraph("Sample text")
+    word.styles["Heading 1"].font.color.rgb = RGBColor(0x99, 0, 0x22)
+    page = word.sections[0]
+    page.left_margin = page.right_margin = Pt(margin)
+    page.header.paragraphs[0].add_run().add_picture(io.BytesIO(LOGO))
+    page.footer.paragraphs[0].text = "Acme confidential"
+    return saved(word)

@@ -61,6 +61,7 @@ def test_columns_with_long_names_lie_flat():
         ([3, 2900], False, "0 500 1,000 1,500 2,000 2,500 3,000"),
         ([-0.004, 0.011], True, "−0.5% 0.0% 0.5% 1.0% 1.5%"),
         ([101, 104], False, "101.0 101.5 102.0 102.5 103.0 103.5 104.0"),
+        ([0, 2.5e30], False, "0 5e+29 1e+30 1.5e+30 2e+30 2.5e+30"),
     ],
 )
 def test_ticks_are_round(values, percent, ticks):

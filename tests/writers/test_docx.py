@@ -137,6 +137,14 @@ def test_the_contents_give_the_pages_that_libreoffice_finds(tmp_path):
         assert abs(found - int(page)) <= 1, title
 
 
+def test_only_a_short_finding_is_kept_with_its_exhibit():
+    heading, finding, exhibit = REPORT.body[1:4]
+    long = Paragraph(finding.text * 9)
+    data = only(heading, finding, finding, exhibit, finding, exhibit, heading, long, exhibit)
+    paragraphs = in_body(data, "//w:pPr[w:pStyle/@w:val = 'BodyText']")[:4]
+    assert [found.find("w:keepNext", NAMESPACES) is not None for found in paragraphs] == [True, True, False, False]
+
+
 def test_a_long_formula_shows_its_opening_and_where_the_rest_is():
     evidence = replace(REPORT.evidence[0], formula="SELECT " + "amount + " * 200 + "ending")
     data = write(replace(REPORT, evidence=(evidence,)), "docx")

@@ -31,6 +31,13 @@ def test_the_contents_give_each_heading_its_true_page(lang):
         assert re.search(re.escape(title) + r"(?!\.\.)", pages[number - 1]), title
 
 
+def test_a_short_finding_stays_on_the_page_of_its_exhibit():
+    pages = pages_of(write(report("en"), "pdf"))
+    assert [page.count("Thegapopened") for page in pages] == [
+        len(re.findall(r"(Figure|Table)\d+\.", page)) for page in pages
+    ]
+
+
 def test_charts_are_vectors_fonts_are_the_installs_and_citations_are_links():
     data = write(report("ko"), "pdf")
     assert len(re.findall(r"\d image ", shown_by("pdfimages", "-list", "-", data=data))) == 1

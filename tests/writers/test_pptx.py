@@ -62,6 +62,18 @@ def test_every_exhibit_stays_above_the_footer_and_a_cut_table_says_so():
     assert f"room for {len(frame.table.rows) - 1} of" in source.text
 
 
+def test_short_sections_share_a_slide_under_their_own_headings():
+    (slide,) = only(Paragraph(line("Costs are missing.")), Heading(1, line("Next")), Paragraph(line("Ask for them.")))
+    assert slide.placeholders[1].text.split("\n") == ["Finding", "Costs are missing.", "Next", "Ask for them."]
+
+
+def test_an_answer_too_long_for_its_column_ends_beside_it_and_not_on_a_slide_of_its_own():
+    answer = Paragraph(line(" ".join(["Sales rose in every region, and most of all in the north."] * 10)), "lead")
+    _, summary = slides(replace(REPORT, summary=(answer, *REPORT.summary[1:]), body=(), appendix=()))
+    assert summary.placeholders[2].text.endswith("The data covers a single region.")
+    assert words(summary).count("Sales rose") == 10
+
+
 def test_hostile_text_stays_text():
     assert slides(hostile_report())[0].shapes.title.text == HOSTILE.replace("\0", "")
     content = b"".join(parts(write(hostile_report(), "pptx"), "ppt/slides/").values())

@@ -4,28 +4,14 @@ import shutil
 import docx
 import openpyxl
 import pytest
-from docx.shared import Pt, RGBColor
-from writers.reading import changed, faults, in_body, parts, saved, select
-from writers.sample import png, report
+from docx.shared import Pt
+from writers.reading import changed, faults, in_body, parts, select
+from writers.sample import LOGO, company_file, report
 
 import factbound
 from factbound.errors import InputError
 from factbound.reports.templates import read_template
 from factbound.reports.writers import write
-
-LOGO = png(120, 30)
-
-
-def company_file(margin=72):
-    word = docx.Document()
-    word.add_paragraph("Sample text")
-    word.styles["Heading 1"].font.color.rgb = RGBColor(0x99, 0, 0x22)
-    page = word.sections[0]
-    page.left_margin = page.right_margin = Pt(margin)
-    page.header.paragraphs[0].add_run().add_picture(io.BytesIO(LOGO))
-    page.footer.paragraphs[0].text = "Acme confidential"
-    return saved(word)
-
 
 COMPANY = company_file()
 
@@ -52,11 +38,11 @@ def test_it_adds_no_fault_to_those_of_the_template(tmp_path):
 
 def test_styles_are_matched_by_name_since_word_translates_their_ids():
     korean = changed(
-        COMPANY, "word/styles.xml", lambda xml: xml.replace('"Heading1"', '"1"').replace('"Quote" ', '"Note" ')
+        COMPANY, "word/styles.xml", lambda xml: xml.replace('"Heading1"', '"1&amp;"').replace('"Quote" ', '"Note" ')
     )
     data = write(report("ko"), "docx", korean)
     identities = select(parts(data)["word/styles.xml"], "//@w:styleId")
-    assert "1" in (used := set(in_body(data, "//w:pStyle/@w:val")))
+    assert "1&" in (used := set(in_body(data, "//w:pStyle/@w:val")))
     assert used <= set(identities) and len(identities) == len(set(identities))
 
 
@@ -68,8 +54,10 @@ def test_styles_are_matched_by_name_since_word_translates_their_ids():
         changed(COMPANY, "word/styles.xml", lambda xml: xml[:-20]),
         changed(COMPANY, "word/_rels/header1.xml.rels", lambda xml: xml.replace("image1", "missing")),
         company_file(margin=250),
+        changed(COMPANY, "word/document.xml", lambda xml: xml.replace('w:w="12240"', 'w:w="nan"')),
+        changed(COMPANY, "word/document.xml", lambda xml: xml.replace("w:", "x:").replace("xmlns:w=", "xmlns:x=")),
     ],
-    ids=["empty", "workbook", "broken styles", "lost logo", "no room"],
+    ids=["empty", "workbook", "broken styles", "lost logo", "no room", "no width", "other prefix"],
 )
 def test_a_bad_template_is_refused(content, tmp_path):
     (tmp_path / "bad.docx").write_bytes(content)

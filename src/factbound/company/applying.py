@@ -9,6 +9,7 @@ from factbound.company.applied import APPLIED, Applied, AppliedMetric, Compariso
 from factbound.company.binding import BoundMetric, NotApplicable, bind, column_in, date_columns
 from factbound.company.comparing import Kind, Row
 from factbound.company.definitions import ROWS, Definitions, Figure
+from factbound.errors import FormulaError, InputError
 from factbound.ledger import Importance, Ledger, Spec
 from factbound.ledger.facts import identifier
 from factbound.run.files import write_json
@@ -120,4 +121,7 @@ class _Applier:
             importance=importance,
             by_company=True,
         )
-        return self._ledger.record(spec).id
+        try:
+            return self._ledger.record(spec).id
+        except FormulaError as error:
+            raise InputError(f"metrics > {name}: The formula cannot be used. {error}") from None

@@ -5,10 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
-
-import yaml
+from typing import TYPE_CHECKING
 
 from factbound.errors import InputError
+
+if TYPE_CHECKING:
+    from yaml import MappingNode, ScalarNode, SequenceNode
 
 _MAX_CHARACTERS = 100_000
 _MAX_ITEMS = 300
@@ -17,7 +19,7 @@ _NUMBER = re.compile(r"(-?(?:[1-9]\d{0,2}(?:[,_]\d{3}){1,5}|\d{1,18})(?:\.\d{1,1
 
 @dataclass(frozen=True)
 class Entry:
-    node: yaml.Node
+    node: "ScalarNode | SequenceNode | MappingNode"
     path: str = ""
 
     def mistake(self, fix: str) -> InputError:
@@ -25,12 +27,14 @@ class Entry:
 
     @property
     def is_text(self) -> bool:
-        return isinstance(self.node, yaml.ScalarNode)
+        return self.node.id == "scalar"
 
     @property
     def text(self) -> str:
         if not self.is_text or not self.node.value.strip():
             raise self.mistake("Give one value here. Put it in quotes if it starts with a bracket or a #.")
+        if re.search("[\0\ud800-\udfff]", self.node.value):
+            raise self.mistake("This holds an escape that is not a character. Take it out.")
         return str(self.node.value).strip()
 
     @property
@@ -46,13 +50,13 @@ class Entry:
         return self.text.lower()
 
     def items(self) -> list["Entry"]:
-        if not isinstance(self.node, yaml.SequenceNode) or len(self.node.value) > _MAX_ITEMS:
+        if self.node.id != "sequence" or len(self.node.value) > _MAX_ITEMS:
             raise self.mistake(f"Write a list of up to {_MAX_ITEMS} entries, each starting with a dash.")
         return [Entry(node, f"{self.path} {place}") for place, node in enumerate(self.node.value, 1)]
 
     def fields(self, known: Collection[str] = (), required: Collection[str] = ()) -> dict[str, "Entry"]:
         """With no `known` keys, any will do."""
-        if not isinstance(self.node, yaml.MappingNode) or len(self.node.value) > _MAX_ITEMS:
+        if self.node.id != "mapping" or len(self.node.value) > _MAX_ITEMS:
             raise self.mistake(
                 f"Write up to {_MAX_ITEMS} lines of the form `key: value`, with a space after the colon."
             )
@@ -78,11 +82,13 @@ def _unknown(key: str, known: Collection[str]) -> str:
 
 def read_yaml(text: str) -> Entry | None:
     """None for a text that holds only comments."""
+    import yaml  # Most runs have no definitions, and need not wait for it.
+
     if len(text) > _MAX_CHARACTERS:
         raise InputError(f"Definitions may have {_MAX_CHARACTERS:,} characters. Take out old targets and totals.")
     try:
         node = yaml.compose(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:  # The last two for a bad \U escape.
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it holds a control character or is nested too deeply"
         raise InputError(

@@ -26,7 +26,21 @@ def columns_of(formula: str) -> list[str]:
 
 def read_formula(entry: Entry, earlier: Mapping[str, str]) -> str:
     """The formula as the parser writes it again, with the formulas of earlier metrics in place of their names."""
-    tree = exp.paren(_parsed(entry), copy=False)
+    try:
+        formula = _expanded(entry, earlier)
+    except RecursionError:
+        raise entry.mistake("The formula is nested too deeply. Simplify it.") from None
+    _require_short(entry, len(formula))
+    return formula
+
+
+def _require_short(entry: Entry, length: int) -> None:
+    if length > _MAX_LENGTH:
+        raise entry.mistake(f"A formula may have {_MAX_LENGTH:,} characters, with the metrics it names. Shorten it.")
+
+
+def _expanded(entry: Entry, earlier: Mapping[str, str]) -> str:
+    tree, added = exp.paren(_parsed(entry), copy=False), 0
     for call in tree.find_all(exp.Anonymous):
         if call.name.lower() not in _engine_functions():
             raise entry.mistake(f"There is no function {call.name}(). Use DuckDB's, such as sum, avg and count.")
@@ -36,25 +50,24 @@ def read_formula(entry: Entry, earlier: Mapping[str, str]) -> str:
         if not _is_aggregated(column):
             if column.name.casefold() not in earlier:
                 raise entry.mistake(f"{column.name} is not a metric defined above. For a column: sum({column.sql()}).")
+            added += len(earlier[column.name.casefold()])
+            _require_short(entry, added)
             column.replace(exp.paren(tree_of(earlier[column.name.casefold()])))
     aggregates = [node for node in tree.walk() if is_aggregate(node)]
     if not aggregates or any(map(_is_aggregated, aggregates)):
         raise entry.mistake(f"A formula needs an aggregate, with no other inside it, as in {_EXAMPLE}.")
-    formula: str = tree.unnest().sql(DIALECT, comments=False, normalize_functions="lower")
-    if len(formula) > _MAX_LENGTH:
-        raise entry.mistake(f"A formula may have {_MAX_LENGTH:,} characters, with the metrics it names. Shorten it.")
-    return formula
+    return tree.unnest().sql(DIALECT, comments=False, normalize_functions="lower")
 
 
 def _parsed(entry: Entry) -> exp.Expr:
     try:
         tree, *others = sqlglot.parse(entry.text, read=DIALECT)
-    except (sqlglot.ParseError, sqlglot.TokenError, RecursionError):
+    except (sqlglot.ParseError, sqlglot.TokenError):
         tree, others = None, []
     if others or not isinstance(tree, exp.Condition | exp.Filter | exp.WithinGroup):
         raise entry.mistake(f"{entry.text[:80]!r} is not a formula. Write one SQL aggregate, such as {_EXAMPLE}.")
-    if tree.find(exp.Query, exp.Window, exp.Placeholder, exp.Parameter):
-        raise entry.mistake("A formula cannot hold SELECT, OVER or a parameter. Pick rows with FILTER (WHERE …).")
+    if tree.find(exp.Query, exp.Window, exp.Placeholder, exp.Parameter, exp.Columns):
+        raise entry.mistake("A formula cannot hold SELECT, OVER, COLUMNS or a parameter. Pick rows with FILTER.")
     try:
         check_repeatable(exp.select(tree))
     except FormulaError as error:

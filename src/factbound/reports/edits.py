@@ -29,7 +29,7 @@ def changes(right: Content, found: Content) -> Iterator[str]:
             number, address = addresses[place]
             yield f"the figure {address} [{number}] reads {text!r}, and should read {expected!r}."
     for written, present in ((right.tables, found.tables), (right.charts, found.charts)):
-        for one, other in _pairs(written, present, _exhibit_likeness):
+        for one, other in _pairs(*_unmatched(written, present), _exhibit_likeness):
             yield from (f"in “{_CITATION.sub('', one.caption)}”, {change}" for change in _in_exhibit(one, other))
 
 
@@ -38,6 +38,12 @@ def _other_draft(right: list[tuple[int, str]], found: list[tuple[int, str]]) -> 
     parts = {"lacks": wanted - present, "still cites": present - wanted}
     named = " and ".join(f"{verb} {', '.join(list(some)[:_MOST_NAMED])}" for verb, some in parts.items() if some)
     return f"it is from another draft, and {named or 'numbers its figures differently'}. Run `factbound render`."
+
+
+def _unmatched(right: Sequence[T], found: Sequence[T]) -> tuple[list[T], list[T]]:
+    """What is gone and what is new. Leaving the rest out keeps the pairing quick."""
+    before, after = Counter(right), Counter(found)
+    return list((before - after).elements()), list((after - before).elements())
 
 
 def _pairs(right: Sequence[T], found: Sequence[T], likeness: Callable[[T, T], float]) -> list[tuple[T, T]]:
@@ -53,7 +59,7 @@ def _pairs(right: Sequence[T], found: Sequence[T], likeness: Callable[[T, T], fl
 def _retyped(right: Content, found: Content) -> dict[int, str]:
     """Figures that were deleted with their markers, and have another number in their place."""
     kept = {place for place, text in found.figures.items() if text}
-    bereft = [passage for passage in right.passages if passage.figures.keys() - kept]
+    bereft = [passage for passage in right.passages if not kept.issuperset(passage.figures)]
     original = {passage.text for passage in right.passages}
     edited = [passage for passage in found.passages if passage.text not in original]
     retyped: dict[int, str] = {}
@@ -89,15 +95,14 @@ def _row_likeness(one: Row, other: Row) -> float:
 
 def _in_exhibit(right: Exhibit, found: Exhibit) -> Iterator[str]:
     kept, places = _shared_columns(right.headers, found.headers)
-    before, after = Counter(_cells(right.rows, kept)), Counter(_cells(found.rows, places))
-    added = after - before
-    for one, other in _pairs(list((before - after).elements()), list(added.elements()), _row_likeness):
-        added[other] -= 1
+    gone, added = _unmatched(_cells(right.rows, kept), _cells(found.rows, places))
+    for one, other in _pairs(gone, added, _row_likeness):
+        added.remove(other)
         for column, expected, text in zip(kept, one, other, strict=True):
             if text != expected:
                 name = ", ".join(filter(None, (right.headers[column], one[0])))
                 yield f"{name} reads {text!r}, and should read {expected!r}."
-    yield from (f"the row {' | '.join(row)!r} is not the report's." for row in +added if _numbers(" ".join(row)))
+    yield from (f"the row {' | '.join(row)!r} is not the report's." for row in added if _numbers(" ".join(row)))
     for label in found.typed_labels:
         if label not in right.typed_labels and _numbers(label):
             yield f"the label {label!r} is not the report's."
@@ -111,5 +116,5 @@ def _shared_columns(right: Row, found: Row) -> tuple[list[int], list[int]]:
     return kept, [found.index(right[column]) for column in kept]
 
 
-def _cells(rows: list[Row], columns: list[int]) -> list[Row]:
+def _cells(rows: Sequence[Row], columns: list[int]) -> list[Row]:
     return [tuple(row[column] if column < len(row) else "" for column in columns) for row in rows if columns]

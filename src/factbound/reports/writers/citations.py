@@ -1,6 +1,7 @@
 """Where citation marks go in a line."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -37,7 +38,8 @@ def marked_label(figure: KeyFigure) -> Marked:
 
 def _with_marks(line: Line) -> Iterator[Span | Mark]:
     due: list[int] = []
-    for index, span in enumerate(line):
+    coming = deque(span.citation for span in line if span.citation is not None)
+    for span in line:
         if due and span.citation is None and not span.mark:
             # The mark waits for the end of the word, so that it never parts a figure from its Korean particle.
             rest = _REST_OF_WORD.sub("", span.text, count=1)
@@ -47,8 +49,9 @@ def _with_marks(line: Line) -> Iterator[Span | Mark]:
             due, span = [], replace(span, text=rest)
         if span.text or span.citation is not None:
             yield span
-        following = next((later.citation for later in line[index + 1 :] if later.citation is not None), None)
-        if span.citation is not None and span.citation != following:
-            due.append(span.citation)
+        if span.citation is not None:
+            coming.popleft()
+            if not coming or coming[0] != span.citation:
+                due.append(span.citation)
     if due:
         yield Mark(tuple(due))

@@ -3,9 +3,11 @@
 import io
 import posixpath
 import zipfile
+import zlib
 from collections import defaultdict
 
 from factbound.catalogue import say
+from factbound.errors import InputError
 from factbound.reports.document import Document, plain
 from factbound.reports.writers.text import escape
 
@@ -16,6 +18,20 @@ OFFICE_TYPE = "application/vnd.openxmlformats-officedocument"
 _PACKAGE_TYPE = "application/vnd.openxmlformats-package"
 _LONGEST_PROPERTY = 255
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_LARGEST = 100 * 2**20
+UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, ValueError, TypeError, OverflowError)
+"""What unpacking a damaged file can raise, or looking for something in its parts."""
+
+
+def unpacked(data: bytes, name: str) -> dict[str, bytes]:
+    """The parts of a file from outside. `name` is how an error speaks of it."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        items = archive.infolist()
+        if sum(item.file_size for item in items) > _LARGEST:
+            raise InputError(f"{name} unpacks to over {_LARGEST >> 20} MB. Take out its large pictures, and save it.")
+        if any(item.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for item in items):
+            raise ValueError("Office files are packed in no other way.")
+        return {item.filename: archive.read(item) for item in items}
 
 
 def links_part(source: str) -> str:

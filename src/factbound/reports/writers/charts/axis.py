@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from factbound.reports.document import Scale
 
 _MOST_STEPS = 6
+_SMALLEST, _LARGEST = 1e-300, 1e300
+"""Beyond these, a float has no room left for the arithmetic of an axis."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,7 @@ class Axis:
         if not self.shown:
             return []
         first, last = round(self.low / self.step), round(self.high / self.step)
-        form = f",.{self._decimals}{'%' if self.percent else 'f'}"
-        return [(n * self.step, format(n * self.step, form).replace("-", "−")) for n in range(first, last + 1)]
+        return [(n * self.step, self._written(n * self.step).replace("-", "−")) for n in range(first, last + 1)]
 
     def coarser(self) -> "Axis":
         """The same values with about half as many ticks."""
@@ -35,8 +36,17 @@ class Axis:
     @property
     def number_format(self) -> str:
         """The spreadsheet format that writes the ticks as `ticks` does."""
-        digits = digits_format(self._decimals, self.percent)
+        digits = "0.#####E+00" + "%" * self.percent if self._is_extreme else digits_format(self._decimals, self.percent)
         return f'{digits};"−"{digits}'
+
+    def _written(self, value: float) -> str:
+        form = ".12g" if self._is_extreme else f",.{self._decimals}f"
+        return f"{value * 100:{form}}%" if self.percent else format(value, form)
+
+    @property
+    def _is_extreme(self) -> bool:
+        """Whether ticks written in full would take the room of the plot."""
+        return self.step < 1e-9 or max(-self.low, self.high) >= 1e15
 
     @property
     def _decimals(self) -> int:
@@ -64,7 +74,9 @@ def round_axis(values: list[float], percent: bool, *, from_zero: bool, margin: f
 
 
 def on_scale(values: tuple[float | None, ...], scale: Scale) -> list[float | None]:
-    return [None if value is None or not math.isfinite(value) else value / scale.divisor for value in values]
+    """What is too large to draw, or is no number, leaves a gap."""
+    scaled = (math.nan if value is None else value / scale.divisor for value in values)
+    return [(value if abs(value) >= _SMALLEST else 0.0) if abs(value) <= _LARGEST else None for value in scaled]
 
 
 def present(values: list[float | None]) -> list[float]:

@@ -6,7 +6,6 @@ LibreOffice 7.4 drops tags when it saves.
 """
 
 import json
-import zipfile
 from xml.etree import ElementTree
 
 from factbound.reports.document import Span
@@ -39,12 +38,12 @@ def add_addresses(package: Package, figures: list[Span]) -> None:
     package.link(item, "customXmlProps", properties)
 
 
-def read_addresses(archive: zipfile.ZipFile) -> list[tuple[int, str]] | None:
+def read_addresses(parts: dict[str, bytes]) -> list[tuple[int, str]] | None:
     # Word renumbers custom parts when it saves, so the list is found by its root element.
-    names = [name for name in archive.namelist() if name.startswith("customXml/item") and name.endswith(".xml")]
-    for root in (ElementTree.fromstring(archive.read(name)) for name in names):
+    names = [name for name in parts if name.startswith("customXml/item") and name.endswith(".xml")]
+    for root in (ElementTree.fromstring(parts[name]) for name in names):
         if root.tag == f"{{{_NAMESPACE}}}figures":
-            return [(number, address) for number, address in json.loads(root.text or "")]
+            return [(int(number), str(address)) for number, address in json.loads(root.text or "")]
     return None
 
 

@@ -1,17 +1,15 @@
 """What a Word file says now, after Word, LibreOffice or a script has saved it: its figures, tables and charts."""
 
-import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from factbound.errors import InputError
 from factbound.reports.writers.docx import figures
 from factbound.reports.writers.docx.markup import MAIN_PART, WORD
-from factbound.reports.writers.package import DRAWING, RELATIONSHIPS, linked_part, links_part
+from factbound.reports.writers.package import DRAWING, RELATIONSHIPS, UNREADABLE, linked_part, links_part, unpacked
 
 _W, _C, _A = f"{{{WORD}}}", f"{{{DRAWING}/chart}}", f"{{{DRAWING}/main}}"
 _CHARACTERS = {f"{_W}br": "\n", f"{_W}tab": "\t", f"{_W}noBreakHyphen": "-"}
@@ -33,7 +31,7 @@ class Exhibit:
 
     caption: str
     headers: Row
-    rows: list[Row]
+    rows: tuple[Row, ...]
     typed_labels: Row = ()
     """A chart's data labels that do not follow their cells."""
 
@@ -46,20 +44,19 @@ class Content:
     tables: list[Exhibit]
     charts: list[Exhibit]
 
-    @property
+    @cached_property
     def figures(self) -> dict[int, str]:
         return {place: text for passage in reversed(self.passages) for place, text in passage.figures.items()}
 
 
 def read(data: bytes) -> Content:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            document = ElementTree.fromstring(archive.read(MAIN_PART))
-            passages = [Passage(_text(node), _figures(node)) for node in document.iter(f"{_W}p")]
-            tables = [_table(caption, node) for caption, node in _captioned(document, f"{_W}tbl") if not _figures(node)]
-            charts = [_chart(caption, _linked(archive, node)) for caption, node in _captioned(document, f"{_C}chart")]
-            return Content(figures.read_addresses(archive), passages, tables, charts)
-    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, TypeError, ElementTree.ParseError) as error:
+        parts = unpacked(data, "The Word file")
+        document = ElementTree.fromstring(parts[MAIN_PART])
+        passages = [Passage(_text(node), _figures(node)) for node in document.iter(f"{_W}p")]
+        tables = [_table(caption, node) for caption, node in _captioned(document, f"{_W}tbl") if not _figures(node)]
+        return Content(figures.read_addresses(parts), passages, tables, list(_charts(document, parts)))
+    except (*UNREADABLE, ElementTree.ParseError) as error:
         raise InputError("The Word file is damaged. Render the report again.") from error
 
 
@@ -115,20 +112,21 @@ def _captioned(document: Element, tag: str) -> Iterator[tuple[str, Element]]:
 
 def _table(caption: str, table: Element) -> Exhibit:
     headers, *rows = [tuple(map(_text, row.iter(f"{_W}tc"))) for row in table.iter(f"{_W}tr")] or [()]
-    return Exhibit(caption, headers, [row for row in rows if any(row)])
+    return Exhibit(caption, headers, tuple(row for row in rows if any(row)))
 
 
-def _linked(archive: zipfile.ZipFile, reference: Element) -> Element:
-    links = ElementTree.fromstring(archive.read(links_part(MAIN_PART)))
-    (target,) = (link.get("Target", "") for link in links if link.get("Id") == reference.get(f"{{{RELATIONSHIPS}}}id"))
-    return ElementTree.fromstring(archive.read(linked_part(MAIN_PART, target)))
+def _charts(document: Element, parts: dict[str, bytes]) -> Iterator[Exhibit]:
+    targets = {link.get("Id"): link.get("Target", "") for link in ElementTree.fromstring(parts[links_part(MAIN_PART)])}
+    for caption, reference in _captioned(document, f"{_C}chart"):
+        part = linked_part(MAIN_PART, targets[reference.get(f"{{{RELATIONSHIPS}}}id")])
+        yield _chart(caption, ElementTree.fromstring(parts[part]))
 
 
 def _chart(caption: str, space: Element) -> Exhibit:
     series = list(space.iter(f"{_C}ser"))
     keys = _points(series[0], "cat") or _numbers(series[0], "xVal") if series else {}
     columns = [keys, *(_numbers(one, "val") or _numbers(one, "yVal") for one in series)]
-    rows = [tuple(column.get(index, "") for column in columns) for index in sorted(set().union(*columns))]
+    rows = tuple(tuple(column.get(index, "") for column in columns) for index in sorted(set().union(*columns)))
     names = ("".join(_points(one, "tx").values()) for one in series)
     typed = ("".join(run.findtext(f"{_A}t", "") for run in label.iter(f"{_A}r")) for label in space.iter(f"{_C}dLbl"))
     return Exhibit(caption, ("", *names), rows, tuple(filter(None, map(_tidy, typed))))

@@ -6,6 +6,7 @@ from xml.dom import minidom
 from factbound.reports.writers import palette
 from factbound.reports.writers.docx.markup import WORD
 from factbound.reports.writers.docx.template import elements, setting
+from factbound.reports.writers.text import escape
 
 # Quotation marks in text are escaped, so these match only markup.
 _STYLE_USE = re.compile(r'(<w:(?:pStyle|rStyle|tblStyle|basedOn|next) w:val="|w:styleId=")([^"]*)')
@@ -32,7 +33,7 @@ class Restyling:
 
     def renamed(self, xml: str) -> str:
         """Our markup, with the company's ids for its styles."""
-        return _STYLE_USE.sub(lambda use: use[1] + self._identities[use[2]], xml)
+        return _STYLE_USE.sub(lambda use: use[1] + escape(self._identities[use[2]]), xml)
 
     def _adapted(self, xml: str) -> minidom.Document:
         """Our styles or lists, with the company's heading colour in place of our blues."""

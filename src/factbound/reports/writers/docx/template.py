@@ -1,23 +1,18 @@
 """A company's Word file, read for its page set-up, header, footer, styles and theme. Its text is not used."""
 
-import io
 import posixpath
-import zipfile
-import zlib
 from dataclasses import dataclass
 from xml.dom import minidom
 from xml.parsers.expat import ExpatError
 
 from factbound.errors import InputError
 from factbound.reports.writers.docx.markup import MAIN_PART, WORD, Page
-from factbound.reports.writers.package import Package, linked_part, links_part
+from factbound.reports.writers.package import RELATIONSHIPS, UNREADABLE, Package, linked_part, links_part, unpacked
 
-_LARGEST = 100 * 2**20
-_SMALLEST_PAGE = 250
+_SMALLEST_PAGE, _LARGEST_PAGE = 250, 1584
 _WIDEST_FONT = 1.35
 _SET_UP = ("pgSz", "pgMar", "pgBorders", "pgNumType", "titlePg")
 _SWITCHES = ("mirrorMargins", "evenAndOddHeaders")
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, ExpatError, LookupError, ValueError, RuntimeError, EOFError)
 
 
 @dataclass(frozen=True)
@@ -40,16 +35,13 @@ class Template:
         try:
             self._read(data)
             self._try_out()
-        except _UNREADABLE as error:
+        except (*UNREADABLE, ExpatError) as error:
             raise InputError("The template is not a Word file that can be read. Save it from Word as .docx.") from error
-        if min(self.page.width, self.page.height) < _SMALLEST_PAGE:
-            raise InputError("The template's page leaves too little room for a report. Narrow its margins.")
+        if not all(_SMALLEST_PAGE <= side <= _LARGEST_PAGE for side in (self.page.width, self.page.height)):
+            raise InputError("The template's page does not suit a report. Choose a usual paper size and margins.")
 
     def _read(self, data: bytes) -> None:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(item.file_size for item in archive.infolist()) > _LARGEST:
-                raise InputError("The template unpacks to over 100 MB. Delete its text and pictures, and save it.")
-            self._files = {name: archive.read(name) for name in archive.namelist()}
+        self._files = unpacked(data, "The template")
         (self._main,) = [link.target for link in self._links("").values() if link.kind.endswith("/officeDocument")]
         sections = elements(self._parse(self._main), "sectPr")
         self._set_up = [found for name in _SET_UP for found in elements(sections[-1], name)[:1]]
@@ -66,14 +58,19 @@ class Template:
     def _try_out(self) -> None:
         """Touches every part that a report will take, so that a missing one shows before any work is done."""
         package = Package()
-        self.section(package)
+        section = self.section(package)
         self.copy_theme(package)
         self.copy_links(package, "numbering", MAIN_PART)
         for name in self._running.values():
             self._parse(name)
-        for kind in ("styles", "numbering", "settings"):
-            if (part := self.part(kind)) and len(elements(part, kind)) != 1:
+        for kind, part in {
+            "styles": self.styles,
+            **{kind: self.part(kind) for kind in ("numbering", "settings")},
+        }.items():
+            # Our markup is joined to theirs, so both must use the same prefix.
+            if part and [root.prefix for root in elements(part, kind)] != ["w"]:
                 raise ValueError(f"The {kind} part holds something else.")
+        minidom.parseString(f'<set-up xmlns:w="{WORD}" xmlns:r="{RELATIONSHIPS}">{section}{self.switches}</set-up>')
 
     def _parse(self, name: str) -> minidom.Document:
         # Unlike ElementTree, minidom keeps the namespace prefixes that Word's mc:Ignorable depends on.
