@@ -74,6 +74,12 @@ def test_long_bar_chart_keeps_the_longest_bars_or_folds_the_rest(build):
     assert (folded.categories[-1], sum(folded.series[0].values)) == ("Other", 31000 * 5500)
 
 
+def test_rates_are_never_folded_into_a_sum(build, ledger):
+    record(ledger, "returns", "SELECT id || p.product k, amount / spend v FROM orders, products p", v="x")
+    (chart,) = build("@chart bar returns; fold | Returns")
+    assert (max(chart.series[0].values), chart.note) == (4.2, "The largest 12 of 24.")
+
+
 def test_several_assumptions_are_listed_once_and_not_on_page_one(build, ledger):
     record(ledger, "reach", "assume 0.3", "Customers reached", value="%")
     record(ledger, "net", "gain * reach", value="KRW")

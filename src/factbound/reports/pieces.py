@@ -39,7 +39,7 @@ class Piece:
     hides_minus: bool = False
 
 
-def _adds_up(fact: Fact, column: int) -> bool:
+def adds_up(fact: Fact, column: int) -> bool:
     """Percentages add up only where they are shares of a whole."""
     name, unit = fact.columns[column], fact.unit(column)
     if unit != "%":
@@ -95,7 +95,7 @@ class Resolver:
         column = cells.column or 0
         unit = cells.fact.unit(column)
         if aggregate:
-            if len(cells.rows) > 1 and not _adds_up(cells.fact, column):
+            if len(cells.rows) > 1 and not adds_up(cells.fact, column):
                 raise FormulaError(f"{{{address}}} adds up ratios or averages. Record the overall value as a fact.")
             return cells, [Expression(address, self.facts).value()], unit
         if 1 < len(found) <= _MAX_NAMES and not is_numeric(cells.fact.types[column]):

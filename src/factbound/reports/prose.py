@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from factbound.ledger import Ledger
+from factbound.ledger import Cell, Ledger
 from factbound.ledger.cells import Cells
 from factbound.reports.audit import Labels, Setting, audit
 from factbound.reports.audit.units import repeated_unit, wrong_label_units
@@ -43,7 +43,9 @@ class Prose:
         resolver = Resolver(self._facts, self.lang, self.reveal, style)
         pieces = _tidied(list(resolver.resolve(parse_inline(source.strip()))))
         self.faults += audit(pieces, Setting(self._labels, kind, self._brief))
-        self.check_cells(piece.text for piece in pieces if piece.kind == "figure" and not piece.is_number)
+        for piece in pieces:
+            if piece.kind == "figure" and not piece.is_number:
+                self.check_cells(piece.cells[0].values)
         spans: list[Span] = []
         emphasis = {"**": False, "*": False}
         for piece in pieces:
@@ -67,7 +69,7 @@ class Prose:
         """The name of a key figure or a column, against the unit of its values."""
         self.faults += wrong_label_units("".join(piece.text for piece in label.pieces if piece.kind == "typed"), unit)
 
-    def check_cells(self, shown: Iterable[str]) -> None:
+    def check_cells(self, shown: Iterable[Cell]) -> None:
         self.faults += self._labels.typed_verdicts(shown)
 
 

@@ -8,7 +8,7 @@ from factbound.catalogue import entries, say
 from factbound.company.applied import Applied, AppliedMetric, Comparison
 from factbound.company.formulas import tree_of
 from factbound.company.shapes import shape_of
-from factbound.ledger import Fact, Ledger
+from factbound.ledger import Cell, Fact, Ledger
 from factbound.ledger.cells import find_fact
 from factbound.reports import values
 from factbound.reports.document import Block, Heading, Items, Line, Paragraph, Span, Table, spaced
@@ -148,15 +148,16 @@ class CompanyPages:
         fact, lang = rows[0].fact, self._lang
         place = fact.column(name)
         cells, unit, sql_type = [fact.rows[row.place][place] for row in rows], fact.unit(place), fact.types[place]
-        if name == "status":
-            texts = [say(lang, f"company.status_{cell}") for cell in cells]
-        else:
-            style, digits = "+" if name in ("difference", "relative") else "", values.decimals(cells, unit)
-            written = (
-                _BLANK if cell is None else values.write(cell, sql_type, unit, lang, style, digits) for cell in cells
+        style, digits = "+" if name in ("difference", "relative") else "", values.decimals(cells, unit)
+
+        def write(cell: Cell) -> str:
+            if name == "status":
+                return say(lang, f"company.status_{cell}")
+            return (
+                _BLANK if cell is None else self._prose.reveal(values.write(cell, sql_type, unit, lang, style, digits))
             )
-            texts = list(map(self._prose.reveal, written))
-        return GridColumn(say(lang, f"company.column_{name}"), sql_type, unit, cells, texts)
+
+        return GridColumn(say(lang, f"company.column_{name}"), sql_type, unit, cells, write)
 
     def _definitions(self) -> Iterator[Block]:
         applied = self._applied

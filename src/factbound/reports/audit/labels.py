@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from factbound.data import Profile
-from factbound.ledger import Fact
-from factbound.ledger.facts import SURVEY
+from factbound.ledger import Cell, Fact
+from factbound.ledger.facts import SURVEY, is_numeric, is_temporal
 from factbound.reports.audit.characters import normalise
 from factbound.reports.audit.words import NUMBER, matches, mentions
 
@@ -14,6 +14,7 @@ _QUOTED = re.compile(r'["“‘「]([^"“‘「”’」]+)["”’」]')
 _CONSTANT = re.compile(r"'([^']*)'\s+AS\b", re.IGNORECASE)
 _STARTS = re.compile(r"(?<![A-Za-z\d])(?<!\d[.,])\S")
 _GOES_ON = re.compile(r"[A-Za-z\d]|[.,]\d")
+_DIGITS = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _CASELESS = re.compile(r"[\d ]")
 _SUSPECT = (
@@ -22,14 +23,6 @@ _SUSPECT = (
 )
 _QUOTE_WORDS = 4
 _LONGEST = 200
-
-
-def _wordings(fact: Fact) -> Iterator[str]:
-    """The text in a fact that its author made up, except for bands such as "10-19" that the formula sets."""
-    for text in (*_CONSTANT.findall(fact.formula), *fact.labels.values()):
-        numbers = re.findall(r"\d+", text)
-        if not numbers or not all(number.strip("0") in fact.formula for number in numbers):
-            yield _tidy(text)
 
 
 class Labels:
@@ -48,19 +41,44 @@ class Labels:
         return set(map(_tidy, names))
 
     @cached_property
-    def _all(self) -> set[str]:
-        cells = {cell for fact in self._facts for row in fact.rows for cell in row if isinstance(cell, str)}
-        given = {label for fact in self._facts for label in fact.labels.values()}
-        return self._names | set(map(_tidy, cells | given))
+    def _given(self) -> set[str]:
+        return {_tidy(label) for fact in self._facts for label in fact.labels.values()}
+
+    @cached_property
+    def _cells(self) -> set[str]:
+        """Dates are no labels: they are cited."""
+        cells = {
+            row[column]
+            for fact in self._facts
+            for column, sql_type in enumerate(fact.types)
+            if not is_numeric(sql_type) and not is_temporal(sql_type)
+            for row in fact.rows
+        }
+        return {_tidy(cell) for cell in cells if isinstance(cell, str)}
+
+    @cached_property
+    def _constants(self) -> set[str]:
+        return {text for fact in self._facts if fact.origin != SURVEY for text in _CONSTANT.findall(fact.formula)}
 
     @cached_property
     def _made_up(self) -> set[str]:
-        return {text for fact in self._facts if fact.origin != SURVEY for text in _wordings(fact)} - self._names
+        """The text that a model gave its facts, except for bands such as "10-19", whose numbers the formula holds."""
+        labels = (
+            label
+            for fact in self._facts
+            if fact.origin != SURVEY
+            for label in fact.labels.values()
+            if not _is_band(label, fact.formula)
+        )
+        constants = (text for text in self._constants if not _DIGITS.search(text))
+        return set(map(_tidy, (*labels, *constants))) - self._names
 
     @cached_property
     def _maskable(self) -> set[str]:
         """A label with no letter could pass for any figure, and one of a single letter is part of other words."""
-        sized = (label for label in self._all - self._made_up if 1 < len(label) <= _LONGEST)
+        sized = (
+            label for label in (self._names | self._given | self._cells) - self._made_up if 1 < len(label) <= _LONGEST
+        )
         return {_spelling(label) for label in sized if _LETTER.search(label)}
 
     @cached_property
@@ -72,16 +90,17 @@ class Labels:
         return lengths
 
     def knows(self, text: str) -> bool:
-        return _tidy(text) in self._all or _tidy(text).casefold() == self._request
+        text = _tidy(text)
+        return text in self._given or text in self._names or text in self._cells or text.casefold() == self._request
 
     def is_made_up(self, text: str) -> bool:
         """Typed into a fact by its author, and so no safer than what is typed into the draft."""
-        return bool(self._made_up) and _tidy(text) in self._made_up
+        return _tidy(text) in self._made_up
 
-    def typed_verdicts(self, shown: Iterable[str]) -> Iterator[str]:
+    def typed_verdicts(self, shown: Iterable[Cell]) -> Iterator[str]:
         """Faults for cells that tell a result in their author's words, as in SELECT 'Sales doubled' AS note."""
-        for text in filter(self.is_made_up, shown):
-            if match := next(matches("verdicts", _tidy(text)), None):
+        for text in sorted(self._constants.intersection(shown)):
+            if _tidy(text) not in self._names and (match := next(matches("verdicts", _tidy(text)), None)):
                 yield f'"{match[0]}" was typed into the fact\'s formula, and proves nothing. Cite a computed value.'
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
@@ -103,6 +122,11 @@ class Labels:
             is_word = text.isalpha() and text == text.lower()
             self._needs_excuse[text] = not is_word or mentions(f"{NUMBER} {text}", *_SUSPECT)
         return self._needs_excuse[text]
+
+
+def _is_band(label: str, formula: str) -> bool:
+    numbers = _DIGITS.findall(label)
+    return bool(numbers) and all(number.strip("0") in formula for number in numbers)
 
 
 def _tidy(text: str) -> str:

@@ -32,7 +32,9 @@ def chart(
     if kind == "scatter":
         drawn = _scatter(blank, columns, lang)
     else:
-        drawn = _by_category(blank, columns, names, exhibit.fold, lang)
+        # A sum of rates or averages would mean nothing.
+        fold = exhibit.fold and all(column.adds_up for column in columns[1:] if column.is_numeric)
+        drawn = _by_category(blank, columns, names, fold, lang)
     highlight = marked if kind == "scatter" else [at for at, name in enumerate(drawn.categories) if name in names]
     points = list(zip(drawn.categories, drawn.series[-1].labels, strict=True))[:_DESCRIBED_POINTS]
     described = "; ".join(f"{name}: {label}" for name, label in points if name)

@@ -1,6 +1,8 @@
 """The rows and columns that a table or a chart takes from a fact."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from factbound.errors import FormulaError
 from factbound.ledger import Cell, Fact
@@ -10,6 +12,7 @@ from factbound.reports import values
 from factbound.reports.document import plain
 from factbound.reports.draft import escape
 from factbound.reports.draft.exhibits import Exhibit
+from factbound.reports.pieces import adds_up
 from factbound.reports.prose import Prose
 
 
@@ -19,7 +22,12 @@ class GridColumn:
     sql_type: str
     unit: str
     cells: list[Cell]
-    texts: list[str]
+    write: Callable[[Cell], str]
+    adds_up: bool = False
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(self.write, self.cells))
 
     @property
     def is_numeric(self) -> bool:
@@ -36,19 +44,23 @@ def grid(exhibit: Exhibit, cells: Cells, prose: Prose) -> list[GridColumn]:
     fact = cells.fact
     if not cells.rows:
         raise FormulaError(f"{exhibit.address} matches no row.")
-    columns = []
-    for name, source in exhibit.columns or [(column, "") for column in fact.columns]:
-        place = fact.column(name)
-        picked = [fact.rows[row][place] for row in cells.rows]
-        unit, sql_type = fact.unit(place), fact.types[place]
-        label = prose.render(source or _default_label(fact, place), "label")
-        prose.check_label(label, unit)
-        prose.check_cells(cell for cell in picked if isinstance(cell, str))
-        digits = values.decimals(picked, unit) if unit != "p" else None
-        style = "short" if exhibit.kind != "table" and not unit and _within_a_year(picked, sql_type) else ""
-        texts = [prose.reveal(values.write(cell, sql_type, unit, prose.lang, style, digits)) for cell in picked]
-        columns.append(GridColumn(plain(label.line), sql_type, unit, picked, texts))
-    return columns
+    listed = exhibit.columns or [(name, "") for name in fact.columns]
+    return [_column(cells, fact.column(name), source, exhibit.kind, prose) for name, source in listed]
+
+
+def _column(cells: Cells, place: int, label_source: str, kind: str, prose: Prose) -> GridColumn:
+    fact = cells.fact
+    unit, sql_type, picked = fact.unit(place), fact.types[place], replace(cells, column=place).values
+    label = prose.render(label_source or _default_label(fact, place), "label")
+    prose.check_label(label, unit)
+    prose.check_cells(picked)
+    digits = values.decimals(picked, unit) if unit != "p" else None
+    style = "short" if kind != "table" and not unit and _within_a_year(picked, sql_type) else ""
+
+    def write(cell: Cell) -> str:
+        return prose.reveal(values.write(cell, sql_type, unit, prose.lang, style, digits))
+
+    return GridColumn(plain(label.line), sql_type, unit, picked, write, adds_up(fact, place))
 
 
 def _default_label(fact: Fact, place: int) -> str:
@@ -57,9 +69,9 @@ def _default_label(fact: Fact, place: int) -> str:
 
 
 def _within_a_year(cells: list[Cell], sql_type: str) -> bool:
-    days = [str(cell) for cell in cells if cell is not None]
+    days = [str(cell) for cell in cells if cell is not None] if is_temporal(sql_type) else []
     whole_days = all(len(day) == len("2025-01-01") or day.endswith("T00:00:00") for day in days)
-    return is_temporal(sql_type) and whole_days and len({day[:4] for day in days}) == 1
+    return whole_days and len({day[:4] for day in days}) == 1
 
 
 def pivot(keys: GridColumn, groups: GridColumn, measure: GridColumn) -> tuple[list[str], dict[str, list[int | None]]]:

@@ -14,19 +14,19 @@ MAX_HEAT_COLUMNS = 14
 def table(columns: list[GridColumn], caption: Line, citation: int, lang: str) -> Table:
     if len(columns) > MAX_COLUMNS:
         raise FormulaError(f"A page holds {MAX_COLUMNS} columns. Name those to show: @table fact: a, b | Caption.")
-    rows = list(zip(*(column.texts for column in columns), strict=True))
+    rows = zip(*(map(column.write, column.cells[:MAX_ROWS]) for column in columns), strict=True)
     return Table(
         caption=caption,
         headers=tuple(_header(column, lang) for column in columns),
-        rows=tuple(rows[:MAX_ROWS]),
+        rows=tuple(rows),
         numeric=tuple(column.is_numeric for column in columns),
         citation=citation,
-        note=_rows_note(MAX_ROWS, len(rows), lang),
+        note=_rows_note(len(columns[0].cells), lang),
     )
 
 
-def _rows_note(shown: int, count: int, lang: str) -> str:
-    return say(lang, "report.rows_shown", shown=shown, count=count) if count > shown else ""
+def _rows_note(count: int, lang: str) -> str:
+    return say(lang, "report.rows_shown", shown=MAX_ROWS, count=count) if count > MAX_ROWS else ""
 
 
 def _header(column: GridColumn, lang: str) -> str:
@@ -53,5 +53,5 @@ def heat_map(columns: list[GridColumn], caption: Line, citation: int, lang: str)
         numeric=(False, *(True for _ in places)),
         citation=citation,
         shades=tuple((None, *(None if at is None else strengths[at] for at in line)) for _, *line in lines),
-        note=_rows_note(MAX_ROWS, len(names), lang),
+        note=_rows_note(len(names), lang),
     )
