@@ -84,3 +84,11 @@ def test_a_refresh_drops_the_statement_that_nothing_was_found(tmp_path):
     factbound.refresh(tmp_path / "first", tmp_path / "now", out=tmp_path / "second")
     pages = [(tmp_path / run / "report.html").read_text(encoding="utf-8") for run in ("first", "second")]
     assert ["found no pattern" in page for page in pages] == [True, False]
+
+
+def test_chance_does_not_name_a_lowest_day_or_a_leading_group(surveyed):
+    table = orders(rows=4_000)
+    found = surveyed(sales=table.assign(revenue=table.revenue * np.where(table.order_date.dt.day_of_week == 5, 2, 1)))
+    assert found.of_kind("seasonality")[0]["headline"] == "Average revenue is highest on Saturday"
+    assert "are close" in found.of_kind("breakdown")[0]["headline"]
+    assert "revenue by day of the week: p-value" in found.facts["s_revenue_by_weekday_p"].description

@@ -13,12 +13,14 @@ from factbound.reports.compile import Brief
 from factbound.run.files import write_json
 from factbound.survey import limits
 from factbound.survey.digest import digest, entries
-from factbound.survey.frames import frames, one_form_of_each
+from factbound.survey.frames import frames
+from factbound.survey.leads import Lead
 from factbound.survey.notebook import Notebook
 from factbound.survey.overview import overview
 from factbound.survey.playbook import ANALYSES
 from factbound.survey.selection import choose
-from factbound.survey.study import Lead, Study
+from factbound.survey.stacks import one_form_of_each
+from factbound.survey.study import Study
 from factbound.survey.writing import Writer
 
 FINDINGS = "findings.json"
@@ -55,8 +57,9 @@ def survey(ledger: Ledger, brief: Brief) -> Survey:
     return Survey(draft, ledger.dataset.pseudonyms.hide(summary))
 
 
-def _main_table(ledger: Ledger) -> str:
-    return (Applied.read(ledger.folder) or Applied()).table
+def _main_table(ledger: Ledger) -> str | None:
+    applied = Applied.read(ledger.folder)
+    return applied.table if applied else None
 
 
 def _studies(notes: Notebook, request: str) -> list[Study]:

@@ -1,21 +1,21 @@
 """Tells what each column is: a date, a measure, an outcome, a category, a key, or nothing to analyse."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
 import numpy as np
 
 from factbound.ledger import Cell
-from factbound.survey import hints
-from factbound.survey.fields import Date, Group, Kind, Metric, sql_value
+from factbound.survey import hints, outcomes
+from factbound.survey.fields import Date, Group, Kind, Metric
 from factbound.survey.frames import Frame, Source
 from factbound.survey.notebook import Notebook
+from factbound.survey.redundancy import distinct_keys
 from factbound.survey.screening import Bools, Floats
 
-MAX_GROUPS = 60
+_MAX_GROUPS = 60
 _LONGEST_LABEL = 45
-_MAX_STATUSES = 8
 _ADDITIVE = {"revenue": 1.0, "money": 0.9, "profit": 0.8, "cost": 0.65, "quantity": 0.5, "tally": 0.55, "budget": 0.3}
 _MONEY = {"revenue", "money", "profit", "cost", "budget", "price"}
 EPOCH = date(1970, 1, 1)
@@ -36,7 +36,7 @@ def understand(frame: Frame, notes: Notebook) -> Columns:
     for source in frame.columns:
         if any(value is not None for value in source.cells):
             reader.read(source)
-    return reader.found
+    return replace(reader.found, keys=distinct_keys(reader.found.keys))
 
 
 class _Reader:
@@ -74,7 +74,7 @@ class _Reader:
         column = source.column
         if column.type != "integer":
             return False
-        if "code" in hinted or (hinted & {"category", "calendar"} and column.distinct <= MAX_GROUPS):
+        if "code" in hinted or (hinted & {"category", "calendar"} and column.distinct <= _MAX_GROUPS):
             return True
         low, high = int(column.min or 0), int(column.max or 0)
         if hinted & {*_ADDITIVE, "level", "result"} or source.table.rows < 20:
@@ -85,18 +85,18 @@ class _Reader:
         return counts_rows or (recurs and not is_rounded and high - low > 20 * column.distinct)
 
     def _date(self, source: Source, hinted: frozenset[str]) -> None:
-        days, name = np.array(source.cells, dtype=float), source.column.name
+        days = np.array(source.cells, dtype=float)
         blank = np.isnan(days)
         if self._is_own(source) and ("outcome" in hinted or blank.mean() > 0.3):
-            self._presence(source, hinted | {"censored"}, ~blank)
+            self.found.metrics += outcomes.of_presence(source, hinted | {"censored"}, self._notes)
         if "birth" in hinted or source.column.distinct < 2 or not self._is_own(source):
             return
         sql, strays, outside = source.sql, *_stray_dates(source, days)
         self.found.dates.append(
             Date(
                 sql=f"CASE WHEN NOT ({strays}) THEN {sql} END" if strays else sql,
-                label=hints.readable(name),
-                headers=(name,),
+                label=hints.readable(source.title),
+                headers=source.headers,
                 hints=hinted,
                 weight=1 - blank.mean() - 0.5 * ("planned" in hinted),
                 days=np.where(outside, np.nan, days),
@@ -118,7 +118,7 @@ class _Reader:
         headers = (source.column.name, *([month.column.name] if month else []))
         sql = f"make_date(CAST({source.sql} AS INTEGER), {f'CAST({month.sql} AS INTEGER)' if month else 1}, 1)"
         known = np.where(np.isnan(months), np.nan, days)
-        label, hinted = hints.readable(headers[-1]), frozenset({"calendar"})
+        label, hinted = hints.readable((month or source).title), frozenset({"calendar"})
         self.found.dates.append(Date(sql=sql, label=label, headers=headers, hints=hinted, weight=0.4, days=known))
 
     def _month(self) -> Source | None:
@@ -133,6 +133,12 @@ class _Reader:
 
     def _measure(self, source: Source, hinted: frozenset[str]) -> None:
         column, sql, values = source.column, source.sql, np.array(source.cells, dtype=float)
+        if (
+            "fraction" in hinted
+            and column.type == "number"
+            and 0 <= float(column.min or 0) <= float(column.max or 0) < 1
+        ):
+            hinted = hinted - _MONEY | {"rate"}
         additive = [weight for hint, weight in _ADDITIVE.items() if hint in hinted and not hinted & {"level", "rate"}]
         for note in source.table.notes:
             code = note.values.get("code", 0)
@@ -165,7 +171,7 @@ class _Reader:
         counts = Counter(value for value in source.cells if value is not None)
         filled = counts.total()
         if "optional" in hinted and 0.05 < filled / len(source.cells) < 0.95 and self._is_own(source):
-            self._presence(source, hinted, np.array([value is not None for value in source.cells]))
+            self.found.metrics += outcomes.of_presence(source, hinted, self._notes)
         if (
             self._is_own(source)
             and len(counts) > 0.9 * filled
@@ -174,89 +180,27 @@ class _Reader:
             self.found.row_ids.append(source)
         elif len(counts) > 1 and np.median([len(str(name)) for name in counts]) <= _LONGEST_LABEL:
             group = _group(source, hinted, counts)
-            is_category = len(counts) <= MAX_GROUPS and (filled >= 3 * len(counts) or len(counts) <= 6)
+            is_category = len(counts) <= _MAX_GROUPS and (filled >= 3 * len(counts) or len(counts) <= 6)
             (self.found.groups if is_category else self.found.keys).append(group)
             if is_category and self._is_own(source):
-                self._outcomes(source, group, counts)
-
-    def _outcomes(self, source: Source, group: Group, counts: Counter[Cell]) -> None:
-        named = bool(group.hints & {"outcome", "status"})
-        if "demographic" in group.hints or len(counts) > _MAX_STATUSES:
-            return
-        if group.yes is not None:
-            self._flag(source, group, group.yes, self._rate_label(group.label), 0.85 if named else 0.4)
-            return
-        adverse = [name for name in group.names if hints.value_is("adverse", name)]
-        if not named and (not adverse or len(counts) > 3):
-            return
-        for name in (adverse or [counts.most_common()[1][0]] * (len(counts) == 2))[:2]:
-            label = self._notes.say("label.status", column=group.label, value=name)
-            label = self._rate_label(hints.readable(str(name))) if adverse else label
-            self._flag(source, group, name, label, 0.85 if adverse else 0.6)
-            group.yes, group.weight = name if len(counts) == 2 else None, 0.35
-
-    def _rate_label(self, name: str) -> str:
-        name = name.removeprefix("is ").removeprefix("has ").removesuffix(" flag").removesuffix("여부").strip() or name
-        reads_well = " " not in name and not name.endswith("ed") and "outcome" in hints.of_header(name)
-        return self._notes.say("label.rate" if reads_well else "label.quoted_rate", name=name)
-
-    def _flag(self, source: Source, group: Group, value: Cell, label: str, weight: float) -> None:
-        sql = f"CASE WHEN {source.sql} = {sql_value(value)} THEN 1 WHEN {source.sql} IS NOT NULL THEN 0 END"
-        values = np.where(group.codes < 0, np.nan, group.codes == group.names.index(value))
-        self.found.metrics.append(
-            Metric(
-                sql=sql,
-                label=label,
-                headers=group.headers,
-                hints=group.hints,
-                weight=weight,
-                kind="flag",
-                values=values,
-                unit="%",
-            )
-        )
-
-    def _presence(self, source: Source, hinted: frozenset[str], filled: Bools) -> None:
-        """Whether a cell is filled can be the point: a promotion was used, a customer has left."""
-        if filled.all():
-            return
-        name = source.column.name
-        event = hints.without_date_word(name)
-        is_outcome = "outcome" in hints.of_header(event)
-        label = (
-            self._rate_label(event)
-            if is_outcome
-            else self._notes.say("label.presence", name=hints.without_code_word(name))
-        )
-        self.found.metrics.append(
-            Metric(
-                sql=f"CASE WHEN {source.sql} IS NULL THEN 0 ELSE 1 END",
-                label=label,
-                headers=(name,),
-                hints=hinted | {"presence"},
-                weight=0.85 if "outcome" in hinted else 0.55,
-                kind="flag",
-                values=filled.astype(float),
-                unit="%",
-            )
-        )
+                self.found.metrics += outcomes.of_values(source, group, self._frame, self._notes)
 
 
 def _group(source: Source, hinted: frozenset[str], counts: Counter[Cell]) -> Group:
     names: list[Cell] = sorted(counts, key=str)
     places = {name: place for place, name in enumerate(names)}
-    yes = [name for name in names if hints.value_is("yes", name)]
-    is_flag = len(names) == 2 and len(yes) == 1 and any(hints.value_is("no", name) for name in names)
+    yes = hints.yes_of(*names) if len(names) == 2 else None
+    marks = {"numbered": source.column.type == "integer", "yes_or_no": yes is not None}
     weight = 0.6 if hinted & {"code", "optional", "calendar"} else 1.0 if "segment" in hinted else 0.85
     return Group(
         sql=source.sql,
-        label=hints.without_code_word(source.column.name),
+        label=hints.without_code_word(source.title),
         headers=(source.column.name,),
-        hints=hinted | ({"numbered"} if source.column.type == "integer" else set()),
-        weight=(0.6 if is_flag and "outcome" in hinted else weight) * counts.total() / len(source.cells),
+        hints=hinted | {mark for mark, applies in marks.items() if applies},
+        weight=(0.6 if yes is not None and "outcome" in hinted else weight) * counts.total() / len(source.cells),
         codes=np.array([places.get(value, -1) for value in source.cells]),
         names=names,
-        yes=yes[0] if is_flag else None,
+        yes=yes,
         joins=source.joins,
     )
 

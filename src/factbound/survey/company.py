@@ -37,11 +37,12 @@ class Company:
 
     def rename(self, columns: Columns) -> None:
         fields: list[Field] = [*columns.dates, *columns.metrics, *columns.groups, *columns.keys]
+        titles = self._frame.titles
         for field in fields:
-            header = field.headers[0]
-            if name := self._applied.display_name(header, self._notes.lang):
+            if name := self._applied.display_name(field.headers[0], self._notes.lang):
+                title = titles[field.headers[0]]
                 forms = (
-                    form for form in (hints.readable(header), hints.without_code_word(header)) if form in field.label
+                    form for form in (hints.readable(title), hints.without_code_word(title)) if form in field.label
                 )
                 field.label = field.label.replace(own, name, 1) if (own := next(forms, "")) else field.label
 

@@ -12,7 +12,7 @@ from factbound.survey.fields import Date, Field, Group, Metric
 from factbound.survey.frames import Frame
 from factbound.survey.naming import reword
 from factbound.survey.notebook import Notebook
-from factbound.survey.redundancy import distinct_groups, distinct_metrics
+from factbound.survey.redundancy import distinct_groups, distinct_metrics, is_stage
 
 _MAX_METRICS = 20
 _MAX_GROUPS = 16
@@ -40,16 +40,20 @@ def decide(columns: Columns, frame: Frame, request: str, notes: Notebook) -> Foc
     likeliest = max(columns.dates, key=lambda d: (round(d.weight, 1), -np.nanmean(d.days)), default=None)
     date = company.date(columns.dates) or likeliest
     metrics = with_derived(company.with_defined(columns.metrics), columns.dates, date, notes)
-    fields: list[Field] = [*metrics, *columns.groups]
+    stages = {group.headers for group in columns.groups if date and is_stage(group, date)}
+    metrics = [metric for metric in metrics if metric.headers not in stages or metric is company.measure]
+    groups = [group for group in columns.groups if group.headers not in stages]
+    fields: list[Field] = [*metrics, *groups]
+    titles = frame.titles
     for field in fields:
-        if len(field.headers) == 1 and hints.is_named_in(field.headers[0], request):
+        if len(field.headers) == 1 and hints.is_named_in(titles.get(field.headers[0], field.headers[0]), request):
             field.weight += _REQUESTED
     metrics = distinct_metrics(sorted(metrics, key=lambda metric: -metric.weight)[: 2 * _MAX_METRICS])[:_MAX_METRICS]
-    groups = sorted(columns.groups, key=lambda group: -group.weight)[: 3 * _MAX_GROUPS]
+    groups = sorted(groups, key=lambda group: -group.weight)[: 3 * _MAX_GROUPS]
     groups = distinct_groups(groups, metrics, date)[:_MAX_GROUPS]
     measure = company.measure or (None if company.counts_rows else _main(metrics))
     parts = [part for metric in metrics for part in metric.parts or ()]
-    reword(list(dict.fromkeys([*metrics, *parts, *groups, *columns.keys, *columns.dates])), notes.lang)
+    reword(list(dict.fromkeys([*metrics, *parts, *groups, *columns.keys, *columns.dates])), titles, notes.lang)
     return Focus(metrics, measure, date, groups, company.fiscal_year_start)
 
 

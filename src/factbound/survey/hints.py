@@ -4,13 +4,30 @@ import re
 from functools import cache, lru_cache
 
 from factbound.catalogue import entries, languages
+from factbound.ledger import Cell
 
 _PART = "survey_hints"
 _WORD_BREAK = re.compile(r"[_.\s]+|(?<=[^\W\d])-(?=[^\W\d])|(?<=[a-z])(?=[A-Z][a-z]|ID\b)")
 
 
 def words(header: str) -> list[str]:
-    return [word for word in _WORD_BREAK.split(header) if word]
+    return [part for word in _WORD_BREAK.split(header) if word for part in _unjoined(word)]
+
+
+def _unjoined(word: str) -> tuple[str, ...]:
+    """Databases fold their names to one case, which runs words together: unitprice."""
+    heads, tails = (_patterns("compounds")[end] for end in ("head", "tail"))
+    cuts = range(3, len(word) - 1) if heads.match(word) else ()
+    return next(
+        ((word[:at], word[at:]) for at in cuts if heads.fullmatch(word[:at]) and tails.fullmatch(word[at:])), (word,)
+    )
+
+
+def without_prefix(headers: list[str]) -> dict[str, str]:
+    """Each header without a tag that all of them begin with, such as the l_ of l_quantity and l_tax."""
+    tags = {match[0] if (match := re.match(r"[A-Za-z]{1,3}_(?=[^\W\d])", header)) else "" for header in headers}
+    tag = tags.pop() if len(tags) == 1 and len(headers) > 2 else ""
+    return {header: header.removeprefix(tag) for header in headers}
 
 
 def readable(header: str, *, lower: bool = True) -> str:
@@ -34,7 +51,7 @@ def without_date_word(header: str) -> str:
 def _patterns(section: str) -> dict[str, re.Pattern[str]]:
     listed: dict[str, list[str]] = {}
     for lang in languages():
-        for name, entry in entries(lang, _PART)[section].items():
+        for name, entry in entries(lang, _PART).get(section, {}).items():
             listed.setdefault(name, []).append(entry if isinstance(entry, str) else entry[0])
     return {name: re.compile("|".join(options), re.IGNORECASE) for name, options in listed.items()}
 
@@ -50,6 +67,15 @@ def of_header(header: str) -> frozenset[str]:
 
 def value_is(kind: str, value: object) -> bool:
     return bool(_patterns("values")[kind].fullmatch(str(value).strip()))
+
+
+def yes_of(one: Cell, other: Cell) -> Cell:
+    """Which of two values says yes, if the other says no. Letters must belong together: O and F do not."""
+    for yes, no in ((one, other), (other, one)):
+        is_a_pair = len(f"{yes}{no}") > 2 or value_is("letters", f"{yes}{no}")
+        if value_is("yes", yes) and value_is("no", no) and is_a_pair:
+            return yes
+    return None
 
 
 def currency(text: str) -> str:

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from factbound.data import Table
 from factbound.reports import values
-from factbound.survey import significance
+from factbound.survey import hints, significance
 from factbound.survey.comparison import Comparison
 from factbound.survey.cycles import CYCLES, turns
+from factbound.survey.factors import comparisons
 from factbound.survey.fields import Group, Metric
+from factbound.survey.joining import titles_of
 from factbound.survey.playbook import groups
-from factbound.survey.screening import determines
+from factbound.survey.screening import added_by, determines
 from factbound.survey.selection import Chosen
 from factbound.survey.study import Study
 
@@ -20,6 +23,7 @@ _UNREMARKABLE = 0.05
 _FEW_ROWS = 30
 _WIDE = 36
 _MAX_NAMED = 4
+_COSTS = {"cost", "profit"}
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,13 @@ def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
     allowed = _MAX_CHECKS_IF_LARGE if study.frame.is_large else _MAX_CHECKS
     for metric, most in zip(dict.fromkeys([*filter(None, [main]), *rates]), allowed, strict=False):
         told = {item.lead.group for item in chosen if item.lead.metric is metric}
-        compared = groups.comparisons(study, metric) if study.frame.rows >= _FEW_ROWS else {}
+        compared = comparisons(study, metric) if study.frame.rows >= _FEW_ROWS else {}
         flat = [
             g
             for g, found in compared.items()
-            if g not in told and found.found.p > _UNREMARKABLE and groups.shows_no_difference(study, metric, g)
+            if g not in told
+            and found.found.p > _UNREMARKABLE
+            and added_by(study.scores(metric)[1], g.codes)[1] > _UNREMARKABLE
         ]
         checks = [
             check
@@ -58,7 +64,7 @@ def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
 def _check(study: Study, metric: Metric, group: Group) -> tuple[str, str] | None:
     notes = study.notes
     stem = notes.new_id("flat", metric.key, group.key)
-    test = groups.record_test(study, metric, group, Comparison(groups.comparisons(study, metric)[group].found), stem)
+    test = groups.record_test(study, metric, group, Comparison(comparisons(study, metric)[group].found), stem)
     about = notes.say("about.flat", measure=study.level_label(metric), column=group.label)
     p = notes.record(stem, about, significance.p_variance(test.id), {"value": "p"})
     return (
@@ -83,13 +89,17 @@ def unanswerable(study: Study, chosen: list[Chosen], left_out: list[str]) -> Ite
         "no_date": not timeline,
         "short": bool(timeline and timeline.step != "year" and not turns(CYCLES[-1], timeline) >= 1.9),
         "no_entity": sells and not has_entity and not study.is_scheduled,
-        "no_cost": sells and not hinted & {"cost", "profit"},
+        "no_cost": sells and not hinted & _COSTS and not any(map(_has_costs, notes.ledger.dataset.profile.tables)),
         "wide": len(study.frame.columns) > _WIDE,
         "cause": any(item.finding.p for item in chosen),
     }
     yield from (Line(notes.say(f"limit.{key}")) for key, applies in lacking.items() if applies)
     if left_out:
         yield Line(notes.say("limit.tables", tables=notes.listed(left_out[:_MAX_NAMED])))
+
+
+def _has_costs(table: Table) -> bool:
+    return any(hints.of_header(title) & _COSTS for title in titles_of(table).values())
 
 
 def _inseparable(study: Study, chosen: list[Chosen]) -> Iterator[Line]:

@@ -8,19 +8,23 @@ from factbound.survey import hints
 from factbound.survey.fields import Field
 
 
-def reword(fields: list[Field], lang: str) -> None:
+def reword(fields: list[Field], titles: dict[str, str], lang: str) -> None:
     """Headers that would come out alike keep their own names. Facts' ids keep the header's spelling."""
-    forms = {form for field in fields for header in field.headers for form in _forms(header) if form in field.label}
+    forms = {form for field in fields for title in _of(field, titles) for form in _forms(title) if form in field.label}
     spoken = {form: _spoken(form, lang) for form in forms}
     uses = Counter(spoken.values())
     for field in fields:
         label = field.label
-        for header in field.headers:
-            if (form := next((form for form in _forms(header) if form in label), "")) and uses[spoken[form]] == 1:
+        for title in _of(field, titles):
+            if (form := next((form for form in _forms(title) if form in label), "")) and uses[spoken[form]] == 1:
                 label = re.sub(rf"(?<!\w){re.escape(form)}(?!\w)", spoken[form].replace("\\", r"\\"), label, count=1)
         if "“" in label:
             label = _glossary(lang).get(re.sub("[“”]", "", label), label)
         field.spelling, field.label = field.label, label
+
+
+def _of(field: Field, titles: dict[str, str]) -> list[str]:
+    return [titles.get(header, header) for header in field.headers]
 
 
 def _forms(header: str) -> tuple[str, ...]:

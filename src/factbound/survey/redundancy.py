@@ -36,7 +36,7 @@ def distinct_groups(groups: list[Group], metrics: list[Metric], date: Date | Non
     """Leaves out a category that renames another, or that is a part of the date."""
     kept: list[Group] = []
     for group in groups:
-        if any(determines(group.codes, other.codes) and determines(other.codes, group.codes) for other in kept):
+        if any(_renames(group, other) for other in kept):
             continue
         if date and (group.headers[0] in date.headers or _is_part_of(group, date)):
             continue
@@ -45,8 +45,35 @@ def distinct_groups(groups: list[Group], metrics: list[Metric], date: Date | Non
     return kept
 
 
+def distinct_keys(keys: list[Group]) -> list[Group]:
+    """Leaves out a key that renames another, as a supplier's address does its number."""
+    kept: list[Group] = []
+    for key in sorted(keys, key=lambda key: "entity" not in key.hints):
+        if not any(len(key.names) == len(other.names) and _renames(key, other) for other in kept):
+            kept.append(key)
+    return kept
+
+
+def _renames(one: Group, other: Group) -> bool:
+    return determines(one.codes, other.codes) and determines(other.codes, one.codes)
+
+
 def _is_part_of(group: Group, date: Date) -> bool:
     return "calendar" in group.hints and determines(coded(date.days), group.codes)
+
+
+def is_stage(group: Group, date: Date) -> bool:
+    """A status that all the latest rows have and few others, such as "Open", says only how old a row is."""
+    says_how_it_went = "yes_or_no" in group.hints or any(hints.value_is("adverse", name) for name in group.names)
+    if not group.hints & {"status", "outcome"} or says_how_it_went:
+        return False
+    dated = np.flatnonzero(~np.isnan(date.days) & (group.codes >= 0))
+    codes = group.codes[dated[np.argsort(date.days[dated], kind="stable")]]
+    if len(codes) < _ROWS_FOR_A_JUDGEMENT:
+        return False
+    latest = int(np.bincount(codes[-_ROWS_FOR_A_JUDGEMENT:]).argmax())
+    rows = int(np.sum(codes == latest))
+    return bool(rows / len(codes) < 0.8 and np.mean(codes[-rows:] == latest) > 0.95)
 
 
 def share_a_word(one: Field, other: Field) -> bool:

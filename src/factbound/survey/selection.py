@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.screening import correlation
-from factbound.survey.study import Finding, Lead, Study
+from factbound.survey.study import Study
 
 MAX_FINDINGS = 10
 _MAX_ATTEMPTS = 22

@@ -8,11 +8,12 @@ from factbound.ledger.expressions import Expression
 from factbound.reports.compile import Brief, Rejected, audited_blocks
 from factbound.reports.document import Paragraph, plain
 from factbound.survey import hints
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.limits import Line
 from factbound.survey.notebook import Notebook
 from factbound.survey.overview import Overview
 from factbound.survey.selection import Chosen
-from factbound.survey.study import Finding, Lead, Study
+from factbound.survey.study import Study
 
 _ON_PAGE_ONE = 5
 _ACTIONS = 3
@@ -33,6 +34,8 @@ class Writer:
                 return None
         except FormulaError:
             return None
+        if not study.is_main:
+            finding.words["table"] = self._notes.name(hints.readable(study.frame.table.name))
         if lead.echoes:
             others = self._notes.listed(metric.label for metric in lead.echoes)
             finding.remarks.append(self._notes.say("remark.echoes", others=others))
@@ -67,7 +70,10 @@ class Writer:
 
     def headline(self, finding: Finding, part: str = "headline") -> str:
         otherwise = self._notes.say("page.lapsed_headline", topic=self._say(finding, "caption"))
-        return self._guarded(finding, self._say(finding, part), otherwise)
+        claim = self._say(finding, part)
+        if table := finding.words.get("table"):
+            claim = self._notes.say("page.in_table", claim=claim, table=table)
+        return self._guarded(finding, claim, otherwise)
 
     def _title(self, finding: Finding) -> str:
         """The claim in brief, since its figures follow at once and its section has the headline."""

@@ -7,6 +7,7 @@ from factbound.survey.playbook import (
     departures,
     flaws,
     groups,
+    oddities,
     payback,
     periods,
     relations,
@@ -17,7 +18,5 @@ from factbound.survey.playbook import (
     trends,
 )
 
-ANALYSES = tuple(
-    module.leads
-    for module in (payback, periods, trends, seasons, departures, groups, shares, relations, repeats, flaws, shapes)
-)
+_IN_ORDER = (payback, periods, trends, seasons, departures, groups, shares, relations, repeats, oddities, flaws, shapes)
+ANALYSES = tuple(module.leads for module in _IN_ORDER)

@@ -7,12 +7,15 @@ from functools import partial
 import numpy as np
 
 from factbound.survey import changes
+from factbound.survey.change_facts import confirmed
 from factbound.survey.changes import Change
-from factbound.survey.fields import Group, Metric, sql_value
+from factbound.survey.fields import Group, Metric
+from factbound.survey.leads import Finding, Lead
+from factbound.survey.outcomes import share_with
 from factbound.survey.redundancy import is_defined_by
 from factbound.survey.screening import added_by, determines
 from factbound.survey.series import Series, followed
-from factbound.survey.study import Finding, Lead, Study, weighted_tests
+from factbound.survey.study import Study, weighted_tests
 from factbound.survey.timeline import Timeline
 
 _SHARE = 0.16
@@ -53,15 +56,7 @@ def _members(group: Group) -> list[int]:
 def _series(study: Study, timeline: Timeline, metric: Metric, group: Group, place: int) -> Series:
     if metric.kind != "count":
         return Series(study, timeline, metric, timeline.grain, (group, place))
-    share = Metric(
-        sql=f"CASE WHEN {group.sql} = {sql_value(group.names[place])} THEN 1 WHEN {group.sql} IS NOT NULL THEN 0 END",
-        label=study.notes.say("label.share_of", rows=study.nouns[1]),
-        headers=(),
-        kind="flag",
-        values=np.where(group.codes < 0, np.nan, group.codes == place),
-        unit="%",
-        joins=group.joins,
-    )
+    share = share_with(group, group.names[place], study.notes.say("label.share_of", rows=study.nouns[1]), metric.weight)
     return Series(study, timeline, share, timeline.grain)
 
 
@@ -115,7 +110,7 @@ def _moved_itself(series: Series, change: Change) -> bool:
 def _confirm(series: Series, change: Change, group: Group, place: int, penalty: float) -> Finding:
     study, name = series.study, group.names[place]
     stem = study.notes.new_id(series.metric.key, group.key, change.kind)
-    finding = changes.confirmed(series, change, stem, penalty, name)
+    finding = confirmed(series, change, stem, penalty, name)
     wording = f"departure_{change.kind}" if series.member else f"share_{change.kind}"
     words = finding.words | study.words(column=group.label) | study.member(group, f"{stem}.name")
     return replace(finding, wording=wording, words=words, subject=name)

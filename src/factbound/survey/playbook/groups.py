@@ -1,4 +1,4 @@
-"""Differences between groups, in averages and in rates, and the groups that show none."""
+"""Differences between groups, in averages and in rates."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,22 +7,18 @@ import numpy as np
 
 from factbound.ledger import Fact
 from factbound.survey import significance
-from factbound.survey.comparison import Comparison, compare
+from factbound.survey.comparison import Comparison
+from factbound.survey.factors import CLEAR, comparisons, is_priced
 from factbound.survey.fields import BUSINESS_WEIGHT, Group, Metric, sql_value
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.notebook import cell
-from factbound.survey.redundancy import is_defined_by
-from factbound.survey.screening import added_by, coded, contrast, correlation, determines, levels, p_of
-from factbound.survey.study import Finding, Lead, Study, name_unit, weighted_tests
+from factbound.survey.screening import coded, correlation, p_of
+from factbound.survey.study import Study, name_unit, weighted_tests
 
 SHARE = 0.2
-_CLEAR_FACTOR = 1e-3
-_ROWS_IN_A_STRATUM = 4
-_MIN_ROWS = 12
 _COMPARABLE = 10
 _CLOSELY_RELATED = 0.8
 _STRUCTURAL = 0.5
-_CATALOGUE = 20
-"""More products or sizes than this are a price list."""
 
 
 def leads(study: Study) -> Iterator[Lead]:
@@ -53,7 +49,7 @@ def _is_reversed(study: Study, metric: Metric, group: Group, comparison: Compari
         return False
     member = np.where(group.codes < 0, np.nan, group.codes == comparison.found.code)
     r, df = correlation(member, metric.ranks, coded(np.floor(20 * driver.ranks / driver.known.sum())))
-    return r * comparison.found.r < 0 and p_of(r, df) < _CLEAR_FACTOR
+    return r * comparison.found.r < 0 and p_of(r, df) < CLEAR
 
 
 def _importance(study: Study, metric: Metric, group: Group, comparison: Comparison) -> float:
@@ -71,73 +67,12 @@ def _importance(study: Study, metric: Metric, group: Group, comparison: Comparis
     return 0 if study.is_scheduled and metric is study.amount else float(0.45 * importance)
 
 
-def _is_priced(metric: Metric, group: Group) -> bool:
-    return bool(metric.hints & {"revenue", "money", "price", "cost"}) and "product" in group.hints
-
-
 def _goes_without_saying(study: Study, metric: Metric, group: Group, comparison: Comparison) -> bool:
     """Products differ in price, and the cities or firms that report each period differ in size."""
-    if _is_priced(metric, group):
+    if is_priced(metric, group):
         return bool(comparison.unit) or comparison.found.explained > 0.15
     is_size = metric.kind == "amount" or metric.weight < BUSINESS_WEIGHT or "price" in metric.hints
     return study.is_scheduled and is_size and comparison.found.explained > _STRUCTURAL
-
-
-def comparisons(study: Study, metric: Metric) -> dict[Group, Comparison]:
-    """Each grouping is judged within the strongest one, so that it gets no credit for that one's effect."""
-    if metric in study.compared:
-        return study.compared[metric]
-    y, rates = study.scores(metric)[1], metric.kind == "flag"
-    groups = [g for g in study.focus.groups if metric.known.sum() >= _MIN_ROWS and not _is_pointless(study, metric, g)]
-    others = [*study.columns.keys, *filter(None, [study.blocks])]
-    others = [group for group in others if _can_stratify(group, metric) and "entity" not in group.hints]
-    alone = {group: contrast(y, group.codes, rates=rates) for group in [*groups, *others]}
-    factors = [group for group, found in alone.items() if found.p < _CLEAR_FACTOR and _can_stratify(group, metric)]
-    factors.sort(key=lambda group: -_evidence(alone[group].explained, group, metric))
-    found = {}
-    for group in groups:
-        stronger = factors[: factors.index(group)] if group in factors else factors
-        stratum = next((factor for factor in stronger if not determines(factor.codes, group.codes)), None)
-        is_noise = not stratum and alone[group].p > 0.05
-        units = [] if is_noise else _units(study, metric, group)
-        found[group] = Comparison(alone[group]) if is_noise else compare(y, group.codes, stratum, units, rates=rates)
-    return study.compared.setdefault(metric, found)
-
-
-def _is_pointless(study: Study, metric: Metric, group: Group) -> bool:
-    """An outcome is explained by other things, and does not explain a lesser one."""
-    own = (m for m in study.focus.metrics if m.kind == metric.kind == "flag" and m.headers == group.headers)
-    is_price_list = _is_priced(metric, group) and len(group.names) > _CATALOGUE
-    return (
-        is_price_list
-        or is_defined_by(metric, group)
-        or any(study.focus.metrics.index(m) < study.focus.metrics.index(metric) for m in own)
-    )
-
-
-def _can_stratify(group: Group, metric: Metric) -> bool:
-    is_outcome = bool(group.hints & {"outcome", "status"})
-    is_full = levels(group.codes) * _ROWS_IN_A_STRATUM <= metric.known.sum() and np.mean(group.codes < 0) < 0.05
-    return bool(is_full and not is_outcome)
-
-
-def _evidence(explained: float, group: Group, metric: Metric) -> float:
-    """The Bayesian information criterion, so that a grouping does not win by having more groups."""
-    rows = int(metric.known.sum())
-    return float(-rows * np.log(1 - explained) - (levels(group.codes) - 1) * np.log(rows))
-
-
-def _units(study: Study, metric: Metric, group: Group) -> list[Group]:
-    """What the rows of a group may repeat: its stores, its customers, its campaigns, or stretches of its history."""
-    finer = [*study.columns.keys, *study.focus.groups, *filter(None, [study.panel])]
-    units = [
-        unit
-        for unit in finer
-        if levels(unit.codes) > levels(group.codes)
-        and np.mean(unit.codes < 0) < 0.05
-        and determines(unit.codes, group.codes)
-    ]
-    return [*units, study.blocks] if study.blocks and study.is_scheduled else units
 
 
 def record_test(study: Study, metric: Metric, group: Group, comparison: Comparison, stem: str) -> Fact:
@@ -206,7 +141,3 @@ def _remarks(study: Study, group: Group, comparison: Comparison, words: dict[str
         yield notes.say("remark.within", **study.words(other=comparison.stratum.label))
     if comparison.unit:
         yield notes.say("remark.unit", **study.words(unit=comparison.unit.label))
-
-
-def shows_no_difference(study: Study, metric: Metric, group: Group) -> bool:
-    return added_by(study.scores(metric)[1], group.codes)[1] > 0.05

@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from factbound.survey.factors import comparisons
 from factbound.survey.fields import Group, Metric
-from factbound.survey.playbook.groups import comparisons
-from factbound.survey.study import Finding, Lead, Study, name_unit
+from factbound.survey.leads import Finding, Lead
+from factbound.survey.study import Study, name_unit
 
 _MATERIAL = 0.05
 

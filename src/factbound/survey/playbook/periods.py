@@ -10,9 +10,10 @@ from factbound.ledger import Fact
 from factbound.survey import changes, significance
 from factbound.survey.changes import Change
 from factbound.survey.fields import Group, Metric
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.notebook import capitalised, cell
 from factbound.survey.series import Series
-from factbound.survey.study import Finding, Lead, Study, name_unit
+from factbound.survey.study import Study, name_unit
 from factbound.survey.timeline import interval
 from factbound.survey.windows import Windows, latest_windows
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from factbound.survey import significance
 from factbound.survey.fields import Group, Metric
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.notebook import cell
 from factbound.survey.redundancy import share_a_word
 from factbound.survey.screening import centred, correlation, levels, means, p_of, p_t, serial
-from factbound.survey.study import Finding, Lead, Study, name_unit
+from factbound.survey.study import Study, name_unit
 from factbound.survey.timeline import Timeline, truncated
 
 _SHARE = 0.06

@@ -10,10 +10,11 @@ from factbound.survey import significance
 from factbound.survey.columns import Columns
 from factbound.survey.fields import Date, Group, Metric
 from factbound.survey.focus import Focus
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.notebook import cell
 from factbound.survey.playbook import groups
 from factbound.survey.screening import correlation, p_of
-from factbound.survey.study import Finding, Lead, Study
+from factbound.survey.study import Study
 from factbound.survey.timeline import Grain, Timeline, interval, moment, truncated
 
 _GROUPS_SHARE = 0.04

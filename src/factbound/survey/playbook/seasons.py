@@ -11,15 +11,17 @@ from factbound.survey import significance
 from factbound.survey.comparison import Comparison, compare
 from factbound.survey.cycles import CYCLES, Cycle, turns
 from factbound.survey.fields import BUSINESS_WEIGHT, Group
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.playbook.trends import time_fields
 from factbound.survey.screening import Floats, coded, levels
 from factbound.survey.series import Series, followed
-from factbound.survey.study import Finding, Lead, Study, weighted_tests
+from factbound.survey.study import Study, weighted_tests
 from factbound.survey.timeline import DAYS, Grain, floor, truncated
 
 _SHARE = 0.12
 _MIN_TURNS = {"hour": 3, "weekday": 3, "month": 0.9}
 _MAX_COUNTED_PERIODS = 20_000
+_LEVEL = 0.2
 
 
 @dataclass(frozen=True)
@@ -134,15 +136,20 @@ def _confirm(observed: _Observed, comparison: Comparison, penalty: float, recurs
     label = series.label if observed.is_count else study.level_label(metric)
     formula = f"""WITH parts AS (SELECT {cycle.sql("moment")} AS place, sum(top) / nullif(sum(bottom), 0) AS value
   FROM ({observed.periods()}) AS periods WHERE bottom <> 0 GROUP BY 1)
-SELECT CASE place {names} END AS name, value FROM parts ORDER BY place"""
+SELECT CASE place {names} END AS name, value, (SELECT median(value) FROM parts) AS usual FROM parts ORDER BY place"""
     about = notes.say("about.by", measure=label, column=part)
-    fact = notes.record(stem, about, formula, {"value": metric.unit}, {"name": part, "value": label})
+    fact = notes.record(
+        stem, about, formula, dict.fromkeys(("value", "usual"), metric.unit), {"name": part, "value": label}
+    )
     high, low = f"{stem}[max value, first]", f"{stem}[min value, first]"
     holds = f"{p.id} < {significance.ALPHA} and {metric.differs(f'{high}.value', f'{low}.value')}"
     words = study.words(measure=label, column=part) | study.counted(metric) | {"high": high, "low": low}
     words |= {
         f"at_{end}": notes.say(f"cycle.at_{cycle.name}", name=f"{{{words[end]}.name}}") for end in ("high", "low")
     }
+    # Where most of the cycle is level, which part of that comes first or last is chance.
+    near = f"{_LEVEL} * ({high}.value - {low}.value)"
+    words |= {"peak": f"{low}.usual - {low}.value < {near}", "trough": f"{high}.value - {high}.usual < {near}"}
     remarks = [] if recurs else [notes.say("remark.one_year")]
     chart, is_actionable = f"column {stem}: name, value; mark max value", metric.weight >= BUSINESS_WEIGHT
     return Finding("season", words, [fact], chart, holds, p, direction=1, remarks=remarks, is_actionable=is_actionable)

@@ -6,13 +6,16 @@ from functools import partial
 import numpy as np
 
 from factbound.survey.fields import Metric, rounded
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.series import Series
-from factbound.survey.study import Finding, Lead, Study
+from factbound.survey.study import Study
 from factbound.survey.timeline import DAYS, MONTHS, Timeline, truncated
 
 _MIN_PERIODS = 5
 _MIN_VALUES = 12
 _BANDS = 10
+_STEADY = 1.2
+"""The lengths of months alone move a total by a tenth."""
 
 
 def leads(study: Study) -> Iterator[Lead]:
@@ -44,6 +47,7 @@ def _course(series: Series) -> Finding:
     about = notes.say("about.course", measure=label, column=period)
     fact = notes.record(stem, about, formula, units, {"period": period, "value": label})
     words = study.words(measure=label, period=period) | study.counted(metric) | {"f": stem}
+    words["steady"] = f"max({stem}.value) < {_STEADY} * min({stem}.value)"
     words |= {
         f"at_{end}": notes.say(f"at.{grain}", date=f"{{{stem}[{row}].period}}")
         for end, row in (("high", "max value, last"), ("low", "min value, last"), ("first", "first"), ("last", "last"))

@@ -7,15 +7,18 @@ import numpy as np
 
 from factbound.survey import hints
 from factbound.survey.fields import Group, Metric
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.naming import plural
 from factbound.survey.screening import Floats, coincidence, levels
 from factbound.survey.significance import ALPHA
-from factbound.survey.study import Finding, Lead, Study, name_unit
+from factbound.survey.study import Study, name_unit
 
 _SHARE = 0.02
 _DOMINANT = 0.35
 _LEAD = 2
 """A dominant group is at least this many times the next."""
+_EVEN = 1.15
+"""Below this many times the smallest group, the largest is not worth naming."""
 _CONCENTRATED = 0.4
 _MIN_ENTITIES = 20
 _MAX_KEYS = 3
@@ -103,7 +106,7 @@ def _breakdown(study: Study, metric: Metric, group: Group, penalty: float | None
     fact = notes.record(stem, about, formula, units, {"name": group.label, "total": label})
     whole = study.nouns[1] if metric.kind == "count" else label
     words = study.words(measure=label, whole=whole, column=group.label) | study.member(group, f"{stem}[first].name")
-    words |= study.counted(metric)
+    words |= study.counted(metric) | {"even": f"{stem}[first].total < {_EVEN} * {stem}[last].total"}
     chart, ahead = f"bar {stem}: name, total; mark first", f"{stem}[first].total > {stem}[#2].total"
     finding = Finding("breakdown", words | {"f": stem}, [fact], chart, ahead, subject=fact.rows[0][0], direction=1)
     if penalty:
@@ -154,7 +157,7 @@ SELECT CAST(tenth AS INTEGER) AS tenth, count(*) AS members, sum(total) AS total
     whole = study.nouns[1] if metric.kind == "count" else label
     words = study.words(measure=label, whole=whole, column=key.label, members=plural(key.label, notes.lang))
     words["counter"] = notes.say("label.people" if hints.value_is("person", key.label) else "label.items")
-    words |= {"f": stem, "test": test.id}
+    words |= {"f": stem, "test": test.id, "even": f"{stem}[first].share < 2 * {stem}[last].share"}
     finding = Finding(
         "spread", words, [fact, test], f"column {stem}: tenth, share; mark first", f"{stem}[first].share > 0"
     )

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from factbound.survey import changes
+from factbound.survey.change_facts import confirmed
 from factbound.survey.changes import Change
 from factbound.survey.fields import Field, Metric
+from factbound.survey.leads import Finding, Lead
 from factbound.survey.series import Series, followed
-from factbound.survey.study import Finding, Lead, Study, weighted_tests
+from factbound.survey.study import Study, weighted_tests
 from factbound.survey.timeline import DAYS
 
 _LASTING_SHARE = 0.16
@@ -57,4 +59,4 @@ def _lead(series: Series, change: Change, penalty: float) -> Iterator[Lead]:
 
 def _confirm(series: Series, change: Change, penalty: float) -> Finding:
     stem = series.study.notes.new_id(series.metric.key, change.kind)
-    return changes.confirmed(series, change, stem, penalty)
+    return confirmed(series, change, stem, penalty)
