@@ -67,6 +67,7 @@ def test_mean_of_ratios_gets_a_warning_that_names_the_parts(ledger, mean):
         ("SELECT sum(amount) s FROM orders", {}, "Revenue, up 23%", "states the figure 23%"),
         ("SELECT sum(amont) FROM orders", {}, "", "amount"),
         ("SELECT 1; SELECT 2", {}, "", "exactly one SELECT"),
+        pytest.param("+".join(["total"] * 330), {}, "", "Split it", id="long"),
         ("totl / 2", {}, "", "Nearest: total"),
         ("__import__('os').getcwd()", {}, "", "Cannot read|no fact|may use only"),
     ],

@@ -43,3 +43,14 @@ def test_script_cannot_pass_off_a_literal(ledger, source):
     _, made = ledger.record_script(source, "step 1")
     assert isinstance(made["x"], FormulaError)
     assert "x" not in ledger.facts
+
+
+def test_refused_change_leaves_the_pictures_of_dependents_alone(ledger):
+    record(ledger, "sizes", "SELECT id, amount, amount AS same FROM orders")
+    _, made = ledger.record_script("plt.plot(table('sizes').amount); save_figure('drawn', 'Sizes')", "step 1")
+    record(ledger, "largest", "SELECT max(same) FROM sizes")
+    picture = ledger.folder / made["drawn"].picture
+    before = picture.read_bytes()
+    with pytest.raises(FormulaError, match="would break largest"):
+        record(ledger, "sizes", "SELECT id, spend AS amount FROM orders")
+    assert picture.read_bytes() == before

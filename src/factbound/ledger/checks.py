@@ -1,14 +1,10 @@
 """Runs a formula that is not a script, with every check on it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-
-from sqlglot import exp
 
 from factbound.data import Dataset
 from factbound.errors import FormulaError
 from factbound.ledger.company import Constant, not_supplied
-from factbound.ledger.compare import same_values
 from factbound.ledger.compute import compute, is_sql, run_query
 from factbound.ledger.constants import NO_DATA, varies
 from factbound.ledger.expressions import Expression
@@ -16,10 +12,9 @@ from factbound.ledger.facts import Computed, Fact
 from factbound.ledger.joins import can_repeat_rows, check_joins, passes_rows_on
 from factbound.ledger.lineage import Lineage
 from factbound.ledger.literals import check_literals
-from factbound.ledger.ordering import heeds_row_order
 from factbound.ledger.ratios import mean_of_ratio_warnings
-from factbound.ledger.repeatable import check_repeatable, reverse_tables
-from factbound.ledger.sql import Query, compile_sql
+from factbound.ledger.repeatable import check_repeatable, check_row_order
+from factbound.ledger.sql import compile_sql
 from factbound.ledger.translation import as_sql
 
 
@@ -52,23 +47,6 @@ def compute_checked(
     if can_repeat_rows(whole.tree):
         check_joins(lineage if whole is query else Lineage(whole, profile), dataset)
     if is_new:
-        _check_row_order(query, result, dataset)
+        check_row_order(query, result, dataset)
         result.warnings = mean_of_ratio_warnings(lineage, dataset)
     return result
-
-
-def _check_row_order(query: Query, result: Computed, dataset: Dataset) -> None:
-    """Whether there are ties only the data can tell, so the query runs again on its rows reversed."""
-    if not heeds_row_order(query.tree) or query.tree.find(exp.TableSample):
-        return
-    tree = query.tree.copy()
-    reverse_tables(tree, dataset.profile)
-    try:
-        other = run_query(replace(query, tree=tree), dataset)
-    except FormulaError:  # It reads `rowid`, say, which a subquery lacks. The replay is still to come.
-        return
-    if not same_values(result, other):
-        raise FormulaError(
-            "A formula must give the same result each time, and this one depends on the order of tied rows. End each "
-            "ORDER BY in a window or aggregate with a unique column, as in first(name ORDER BY total DESC, name)."
-        )

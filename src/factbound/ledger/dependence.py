@@ -21,6 +21,9 @@ class Dependence:
 
     def counts_chosen_rows(self, node: exp.Expr) -> bool:
         """count(*) of all that a LIMIT or a typed range lets through."""
+        if isinstance(node, exp.Column) and not self._lineage.is_data(self._lineage.source(node)):
+            definitions = self._lineage.definitions(node)
+            return len(definitions) == 1 and self.counts_chosen_rows(definitions[0])
         select = node.parent_select
         if not isinstance(node, exp.Count) or select is None or any(map(select.args.get, ("where", "group"))):
             return False

@@ -49,7 +49,10 @@ class Ledger:
         return self._fact(spec, self.compute_checked(spec.formula, readable, is_new=True))
 
     def compute_checked(self, formula: str, readable: Mapping[str, Fact], *, is_new: bool) -> Computed:
-        return compute_checked(formula, self.dataset, readable, self._excused, is_new=is_new)
+        try:
+            return compute_checked(formula, self.dataset, readable, self._excused, is_new=is_new)
+        except RecursionError:
+            raise FormulaError("The formula has too many steps to be traced. Split it into several facts.") from None
 
     def record_script(
         self,
@@ -185,15 +188,16 @@ class Ledger:
             # Neither sending a fact again nor rewording it clears a dispute over its value.
             if (unchanged or twin.rederivation == "disputed") and same_values(twin, fact):
                 fact.rederivation, fact.second_formula = twin.rederivation, twin.second_formula
-            dependents = self._dependents(fact.id)
-            facts = self._readable(fact) | {fact.id: fact}
-            for dependent in dependents:
-                facts[dependent.id] = self._recomputed(dependent, facts)
-            self._keep_files(fact, png)
+            facts, pictures = self._readable(fact) | {fact.id: fact}, {fact.id: png}
+            for stale in self._dependents(fact.id):
+                facts[stale.id], pictures[stale.id] = self._recomputed(stale, facts)
+            # Only now, since a change that breaks any dependent is refused whole.
+            for name, picture in pictures.items():
+                self._keep_files(facts[name], picture)
             self.facts, self._ids[fact.id.casefold()] = facts, fact.id
         return fact
 
-    def _recomputed(self, stale: Fact, facts: Mapping[str, Fact]) -> Fact:
+    def _recomputed(self, stale: Fact, facts: Mapping[str, Fact]) -> tuple[Fact, bytes | None]:
         png = None
         try:
             if stale.kind != "script":
@@ -206,9 +210,7 @@ class Ledger:
             raise FormulaError(f"The change would break {stale.id}, which reads this fact: {error}") from None
         assumptions = _assumptions(facts[name] for name in result.uses)
         checks = {"replay": "pending"} | ({} if same_result(stale, result) else {"rederivation": "none"})
-        fact = stale.model_copy(update={**dict(result), **checks, "assumptions": assumptions})
-        self._keep_files(fact, png)
-        return fact
+        return stale.model_copy(update={**dict(result), **checks, "assumptions": assumptions}), png
 
     def _keep_files(self, fact: Fact, png: bytes | None) -> None:
         if fact.picture and png:

@@ -91,8 +91,7 @@ class Lineage:
         source = self.source(column)
         if not isinstance(source, Scope) or not isinstance(source.expression, exp.Query):
             return self._pivoted(column)
-        names = source.expression.named_selects
-        return outputs(source.expression, names.index(column.name)) if column.name in names else []
+        return _named_outputs(source.expression, column.name)
 
     def _pivoted(self, column: exp.Column) -> list[exp.Expr]:
         """The expressions whose values a PIVOT or an UNPIVOT rearranges. sqlglot does not say which goes where."""
@@ -123,7 +122,15 @@ def _usual_spelling(node: exp.Expr) -> exp.Expr:
         arguments = (argument.transform(_usual_spelling) for argument in node.expressions)
         call = kind(**dict(zip(("this", "expression"), arguments, strict=False)))
         return exp.Paren(this=call) if isinstance(call, exp.Binary) else call
+    if isinstance(node, exp.Order) and isinstance(node.parent, exp.Sum):
+        return node.this
     return node
+
+
+def window_of(call: exp.Expr) -> exp.Window | None:
+    while isinstance(call.parent, exp.Filter | exp.IgnoreNulls):
+        call = call.parent
+    return call.parent if isinstance(call.parent, exp.Window) and call.arg_key == "this" else None
 
 
 def branches(query: exp.Expr) -> list[exp.Expr]:
@@ -138,11 +145,14 @@ def outputs(query: exp.Expr, place: int) -> list[exp.Expr]:
         if not query.args.get("by_name"):
             return outputs(query.left, place) + outputs(query.right, place)
         name, sides = query.named_selects[place], (query.left, query.right)
-        return [
-            o for side in sides if name in side.named_selects for o in outputs(side, side.named_selects.index(name))
-        ]
+        return [output for side in sides for output in _named_outputs(side, name)]
     selects = query.selects if isinstance(query, exp.Query) else []
     return [select.unalias() for select in selects[place : place + 1]]
+
+
+def _named_outputs(query: exp.Query, name: str) -> list[exp.Expr]:
+    names = query.named_selects
+    return outputs(query, names.index(name)) if name in names else []
 
 
 def value_parts(node: exp.Expr) -> Iterator[exp.Expr]:
@@ -161,8 +171,8 @@ def value_parts(node: exp.Expr) -> Iterator[exp.Expr]:
     elif isinstance(node, exp.Func) and not isinstance(node, _SAME_KIND_AS_EVERY_ARGUMENT):
         arguments = list(node.iter_expressions())
         typed = [argument for argument in arguments if not argument.find(exp.Column, exp.Query, exp.Count, exp.Lambda)]
-        is_constant = len(typed) == len(arguments)
-        yield from (part for part in arguments if is_constant or part not in typed or not _is_setting(part, node))
+        settings = [argument for argument in typed if _is_setting(argument, node)] if typed != arguments else []
+        yield from (argument for argument in arguments if argument not in settings)
     else:
         yield from node.iter_expressions()
 

@@ -63,7 +63,10 @@ def _is_threshold(lineage: Lineage, node: exp.Expr) -> bool:
     """A typed key that names what a condition selects: a year, a cut-off, a day of a calendar."""
     key = _bare(node)
     conditions = lineage.scope(node).expression.find_all(exp.Predicate)
-    return any(part == key for condition in conditions for part in condition.walk())
+    if any(part == key for condition in conditions for part in condition.walk()):
+        return True
+    definitions = lineage.definitions(key) if isinstance(key, exp.Column) else []
+    return bool(definitions) and all(_is_threshold(lineage, definition) for definition in definitions)
 
 
 def _check_spliced_figures(lineage: Lineage, branches: list[exp.Expr]) -> None:

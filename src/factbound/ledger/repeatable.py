@@ -1,19 +1,24 @@
 """Turns back SQL that could give another result when it is run again."""
 
 import re
+from dataclasses import replace
 
 from sqlglot import exp
 
-from factbound.data import Profile
+from factbound.data import Dataset
 from factbound.errors import FormulaError
+from factbound.ledger.compare import same_values
+from factbound.ledger.compute import run_query
+from factbound.ledger.facts import Computed
+from factbound.ledger.ordering import heeds_row_order
+from factbound.ledger.probes import reverse_tables
+from factbound.ledger.sql import Query
 
 _CHANCE_OR_CLOCK = (
     *(exp.Rand, exp.Uuid),
     *(exp.CurrentDate, exp.CurrentTime, exp.CurrentTimestamp, exp.Localtime, exp.Localtimestamp),
 )
 _NAMED_CHANCE_OR_CLOCK = re.compile(r"now|ago|(get_)?current_\w+|transaction_timestamp|txid_\w+|uuidv\d|reservoir_\w+")
-_LARGEST_TO_REVERSE = 1_000_000
-_PLACE = "factbound_place"
 
 
 def check_repeatable(tree: exp.Query) -> None:
@@ -28,24 +33,18 @@ def _is_chance_or_clock(call: exp.Anonymous) -> bool:
     return bool(_NAMED_CHANCE_OR_CLOCK.fullmatch(name)) or (name == "age" and len(call.expressions) == 1)
 
 
-def reverse_tables(tree: exp.Query, profile: Profile) -> None:
-    """Has the query read its tables from the last row up. The engine's threads shuffle larger ones by themselves."""
-    own = {cte.alias.casefold() for cte in tree.find_all(exp.CTE)}
-    small = {table.name.casefold(): table for table in profile.tables if table.rows <= _LARGEST_TO_REVERSE}
-    for source in list(tree.find_all(exp.Table)):
-        if (table := small.get(source.name.casefold())) and source.name.casefold() not in own:
-            rows = numbered(exp.table_(table.name, quoted=True), _PLACE).subquery("numbered")
-            columns = (exp.column(column.name, quoted=True) for column in table.columns)
-            read_instead(source, exp.select(*columns).from_(rows).order_by(f"{_PLACE} DESC"))
-
-
-def numbered(source: exp.Expr, name: str) -> exp.Select:
-    """The source's rows, each with its number."""
-    return exp.select("*", f"row_number() OVER () AS {name}").from_(source)
-
-
-def read_instead(source: exp.Expr, rows: exp.Select) -> None:
-    """Puts a query in the place of a table or subquery, under the same name."""
-    kept = {key: source.args.get(key) for key in ("alias", "joins", "pivots")}
-    kept["alias"] = kept["alias"] or exp.TableAlias(this=exp.to_identifier(source.name, quoted=True))
-    source.replace(exp.Subquery(this=rows, **kept))
+def check_row_order(query: Query, result: Computed, dataset: Dataset) -> None:
+    """Whether there are ties only the data can tell, so the query runs again on its rows reversed."""
+    if not heeds_row_order(query.tree) or query.tree.find(exp.TableSample):
+        return
+    tree = query.tree.copy()
+    reverse_tables(tree, dataset.profile)
+    try:
+        other = run_query(replace(query, tree=tree), dataset)
+    except FormulaError:  # It reads `rowid`, say, which a subquery lacks. The replay is still to come.
+        return
+    if not same_values(result, other):
+        raise FormulaError(
+            "A formula must give the same result each time, and this one depends on the order of tied rows. End each "
+            "ORDER BY in a window or aggregate with a unique column, as in first(name ORDER BY total DESC, name)."
+        )
