@@ -1,4 +1,5 @@
 import pytest
+from shop import record
 
 from factbound.reports.compile import Rejected
 
@@ -124,6 +125,18 @@ def test_draft_is_turned_back(build, draft, cause):
 @pytest.mark.parametrize("draft", HARMLESS)
 def test_good_writing_passes(build, draft):
     assert len(build(draft, request="List the top 5 products of 2025")) == 1
+
+
+def test_unit_that_the_author_writes_must_be_the_facts_own(build, ledger):
+    record(ledger, "wait", "SELECT max(day) - min(day) FROM orders", value="days")
+    assert build("It ran for {wait} days, a {wait}-day span. 기간은 {wait}일입니다.")
+    assert "unit is days" in faults(build, "It ran for {wait} weeks.")
+    assert "unit is days" in faults(build, "기간은 {wait}시간입니다.")
+
+
+def test_name_from_the_data_does_not_start_a_supposition(build, ledger):
+    record(ledger, "staff", "SELECT replace(product, 'Tea', 'Will') AS name FROM products")
+    assert "claims something" in faults(build, "Will sold more than Soup.")
 
 
 def test_problem_names_its_line(build):

@@ -81,7 +81,7 @@ def compile_draft(draft: str, ledger: Ledger, brief: Brief) -> Compiled:
         lang=brief.lang,
         title=blocks.title,
         subtitle=_subtitle(profile, brief.lang),
-        summary=(*summary, *appendix.data_warnings(profile, brief.lang), *samples),
+        summary=(*summary, *appendix.data_warnings(profile, prose), *samples),
         body=(*(changes.blocks(brief.lang) if changes else ()), *body),
         appendix=appendix.appendix(profile, prose, exhibits),
         evidence=appendix.evidence(ledger, prose),

@@ -19,8 +19,8 @@ def _line(text: str) -> Line:
     return (Span(text),)
 
 
-def data_warnings(profile: Profile, lang: str) -> list[Block]:
-    warnings = [note.text(lang) for table in profile.tables for note in table.notes if note.warning]
+def data_warnings(profile: Profile, prose: Prose) -> list[Block]:
+    warnings = [prose.reveal(note.text(prose.lang)) for table in profile.tables for note in table.notes if note.warning]
     return [Paragraph(_line(" ".join(warnings[:3])), "warning")] if warnings else []
 
 
@@ -34,7 +34,7 @@ def appendix(profile: Profile, prose: Prose, exhibits: int) -> tuple[Block, ...]
     return (
         Heading(1, _line(say(lang, "report.appendix"))),
         Heading(2, _line(say(lang, "report.appendix_data"))),
-        Items(tuple(map(_line, _reading(profile, lang)))),
+        Items(tuple(_line(prose.reveal(text)) for text in _reading(profile, lang))),
         Heading(2, _line(say(lang, "report.appendix_checks"))),
         Paragraph(_line(_statement(list(prose.citations.by_fact.values()), exhibits, lang)), "checks"),
         *marked,
@@ -118,7 +118,7 @@ def evidence(ledger: Ledger, prose: Prose) -> tuple[Evidence, ...]:
 
 def _source(fact: Fact, ledger: Ledger) -> str:
     files, columns = ledger.sources(fact)
-    return ", ".join(files) + (f" ({', '.join(columns)})" if columns else "")
+    return ", ".join(files) + (f" ({ledger.dataset.pseudonyms.reveal(', '.join(columns))})" if columns else "")
 
 
 def calculations(ledger: Ledger, citations: list[Citation], lang: str) -> tuple[Calculation, ...]:

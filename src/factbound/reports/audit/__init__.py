@@ -9,11 +9,13 @@ from factbound.reports.pieces import Piece
 
 RULES = (
     quantities.typed_quantities,
+    quantities.typed_counts,
     quantities.misplaced_marks,
     quantities.links,
     units.altered_figures,
     units.wrong_units,
     units.wrong_measures,
+    units.typed_scales,
     claims.unguarded_claims,
     claims.claims_in_names,
     claims.unranked_winners,

@@ -7,7 +7,7 @@ from factbound.reports.audit.words import mentions
 
 AGAINST_ZERO = re.compile(r"[<>]=?\s*0(?![.\d])")
 
-_ARITHMETIC = re.compile(r"[-/<>]|\b(?!(?:sum|count|min|max)\()\w+\(|\bover\b|\bcase\b", re.IGNORECASE)
+_ARITHMETIC = re.compile(r"[-/]|\b(?!(?:sum|count|min|max)\()\w+\(|\bover\b", re.IGNORECASE)
 _RELATIVE_CHANGE = r"-\s*1(?:\.0)?"
 
 
@@ -44,7 +44,7 @@ def is_change(cells: Cells) -> bool:
 
 
 def is_total(cells: Cells) -> bool:
-    """A plain sum or count over the data, with no comparison inside its formula."""
+    """Its query only sums and counts."""
     return _is_level(cells) and not _ARITHMETIC.search(cells.fact.formula)
 
 
@@ -56,8 +56,10 @@ def is_plain_column(cells: Cells) -> bool:
 
 
 def _is_level(cells: Cells) -> bool:
+    """It comes straight from the data, with no comparison in its formula or its names."""
     fact = cells.fact
-    return fact.kind == "sql" and not fact.uses and not mentions(f"{_naming(cells)} {fact.formula}", "signed")
+    compares = re.search(r"(?i)[<>]|\bcase\b", fact.formula) or mentions(f"{_naming(cells)} {fact.formula}", "signed")
+    return fact.kind == "sql" and not fact.uses and not compares
 
 
 def _alias(cells: Cells) -> str:

@@ -13,7 +13,7 @@ _ANY_COMPARISON = ("changes", "comparatives", "quantities", *RANKINGS)
 def empty_proofs(sentence: Sentence) -> Iterator[str]:
     beyond = {guard.tests[0]: _beyond(guard, sentence) for guard in sentence.guards}
     for words in dict.fromkeys(words for lists in beyond.values() for words in lists):
-        for match in sentence.find(words, unless="no_claim"):
+        for match in sentence.outside(sentence.find(words), "no_claim", "harmless"):
             test, *others = dict.fromkeys(sentence.tests_over(match) or [""])
             if not others and words in beyond.get(test, ()):
                 yield f'{test!r} cannot prove "{match[0]}". Compare the values that the sentence compares.'

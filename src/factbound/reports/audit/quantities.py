@@ -1,6 +1,7 @@
 """Rules on numbers: each one cites a fact, or is marked as what it is."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from factbound.reports.audit.sentences import Sentence
@@ -37,6 +38,17 @@ def _is_tested(match: re.Match[str], sentence: Sentence) -> bool:
         thresholds.intersection(numbers) and re.search(word, match[0], re.IGNORECASE)
         for word, numbers in table("tested_quantities")
     )
+
+
+def typed_counts(sentence: Sentence) -> Iterator[str]:
+    """{count(p[top 45 x])} shows whatever number was typed into it, so it may only say how many were picked."""
+    picks = Counter((cells.fact.id, cells.selector) for cells in sentence.cited)
+    for piece in sentence.pieces:
+        if piece.kind == "figure" and piece.address.startswith("count("):
+            (cells,) = piece.cells
+            is_typed = re.search(rf"\b(top|bottom)\s+{len(cells.rows)}\s", cells.selector)
+            if is_typed and picks[cells.fact.id, cells.selector] == 1 and not mentions(sentence.text, "picked"):
+                yield f"{{{piece.address}}} only repeats the number typed into it. Cite a count from the data."
 
 
 def misplaced_marks(sentence: Sentence) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from factbound.reports.audit.sentences import Sentence
-from factbound.reports.audit.words import CHOSEN, NUMBER, matches, mentions, table
+from factbound.reports.audit.words import CHOSEN, NUMBER, mentions, table
 from factbound.reports.pieces import Piece
 from factbound.reports.values import is_currency, shows_unit
 
@@ -42,10 +42,13 @@ def _measure(word: str) -> str:
     return next((name for name, words in table("measures") if re.match(rf"(?i)(?:{words})(?![a-z])", word)), "")
 
 
+def typed_scales(sentence: Sentence) -> Iterator[str]:
+    for match in sentence.find("label_scales") if sentence.setting.kind in ("label", "caption") else ():
+        yield f'"{match[0]}" changes the values that it names. Leave it out: code writes their scale.'
+
+
 def wrong_label_units(label: str, unit: str) -> Iterator[str]:
     """ "Revenue (USD)" over won, or "Share (%)" over counts."""
-    for match in matches("label_scales", label):
-        yield f'"{match[0]}" changes the values under it. Leave it out: code writes their scale.'
     for match in _BRACKETED.finditer(label):
         typed = (match[1] or match[2]).strip()
         named = {name for name, words in table("unit_words") if re.fullmatch(words, typed)}
