@@ -1,4 +1,4 @@
-"""python -m benchmarks.crashes [--kills 100] [--full 30] [--seed 1] [--part 1/1]"""
+"""python -m benchmarks.crashes [--kills 100] [--full 30] [--seed 1]"""
 
 import argparse
 import os
@@ -14,10 +14,8 @@ from benchmarks.crashes.processes import Harm
 from benchmarks.crashes.trials import Bench, Miss, model
 
 _IN_NAMESPACE = "CRASHES_IN_OWN_NAMESPACE"
-_ROUND = (
-    *("report", "report", "report twice", "report with no model", "revise"),
-    *("report", "report twice", "refresh", "report with scripts", "report"),
-)
+_USUAL = ("report", "report", "report twice", "report with no model", "revise", "report", "report with no model")
+_ROUND = (*_USUAL, "refresh", *_USUAL, "report twice", "report with scripts")
 """The jobs that trials take in turn. "Twice" also harms the command that goes on with the run."""
 _PAGES_LEFT = (0, 0, 1, 4, 16)
 
@@ -32,11 +30,11 @@ def planned(count: int, draw: random.Random) -> Iterator[tuple[str, float, float
         yield from ((job, (stretch + draw.random()) / trials, draw.random()) for stretch in range(trials))
 
 
-def run_trials(bench: Bench, kills: int, full: int, seed: int, part: slice) -> Counter[tuple[str, str, str]]:
+def run_trials(bench: Bench, kills: int, full: int, seed: int) -> Counter[tuple[str, str, str]]:
     draw, tally = random.Random(seed), Counter()
     trials = [(*trial, None) for trial in planned(kills, draw)]
     trials += [(*trial, draw.choice(_PAGES_LEFT)) for trial in planned(full, draw)]
-    for job, first, second, pages_left in trials[part]:
+    for job, first, second, pages_left in trials:
         command = job.removesuffix(" twice")
         steps = bench.undisturbed(command).steps
         # What is done again is quicker, so the second point is drawn from the first half.
@@ -56,19 +54,17 @@ def main() -> int:
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--full", type=int, default=30, help="How many times to fill the disk.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--part", default="1/1", help="Run only this share of the trials, such as 2/5.")
     given = parser.parse_args()
     if given.full and _IN_NAMESPACE not in os.environ:
         # Anyone may mount a small disk in a namespace of their own, and no other process sees it.
         command = ["unshare", "--map-root-user", "--mount", sys.executable, "-m", "benchmarks.crashes", *sys.argv[1:]]
-        return subprocess.call(command, env={**os.environ, _IN_NAMESPACE: "1"})
-    number, parts = map(int, given.part.split("/"))
+        os.execvpe(command[0], command, {**os.environ, _IN_NAMESPACE: "1"})
     with TemporaryDirectory() as disk, TemporaryDirectory() as shelf, model() as server:
         if given.full:
             subprocess.check_call(["mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", disk])
         try:
             bench = Bench(Path(disk), Path(shelf), server)
-            tally = run_trials(bench, given.kills, given.full, given.seed, slice(number - 1, None, parts))
+            tally = run_trials(bench, given.kills, given.full, given.seed)
         finally:
             if given.full:
                 subprocess.check_call(["umount", "--lazy", disk])

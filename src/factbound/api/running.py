@@ -21,7 +21,7 @@ from factbound.reports.publish import DRAFT, document_path, publish
 from factbound.reports.templates import keep_template, read_template
 from factbound.run.events import Ended, Events, Listener, Notice, Stage, Status
 from factbound.run.files import explaining_full_disk, write_whole
-from factbound.run.folder import EVENTS, SENT, Record, claimed, fresh_folder, locked, sweep
+from factbound.run.folder import EVENTS, SENT, Record, claimed, fresh_folder, locked
 from factbound.run.review import Reviewer, WaitingForReview
 from factbound.run.settings import NO_MODEL, Settings
 from factbound.run.usage import Usage
@@ -106,7 +106,6 @@ def resume(
     Record.read(folder)
     with locked(folder):
         record = Record.read(folder)
-        sweep(folder)
         if record.status == "done":
             documents = [document_path(folder, format) for format in record.settings.formats]
             return Run(folder, "done", [path for path in documents if path.exists()])

@@ -73,17 +73,18 @@ def locked(folder: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"Another process is working in {folder}. Wait for it to end.") from None
     try:
-        undo_unfinished(folder)
+        _recover(folder)
         yield
     finally:
         lock.release()
 
 
-def sweep(folder: Path) -> None:
-    """Removes what a kill left beside a run's files. The caller holds the lock."""
-    for path in [*folder.rglob(PARTIAL), folder / _STARTING]:
-        if path.is_file():
-            path.unlink()
+def _recover(folder: Path) -> None:
+    """Clears up after a command that was killed."""
+    if (folder / RECORD).exists():
+        undo_unfinished(folder)
+        for path in [*folder.rglob(PARTIAL), folder / _STARTING]:
+            path.unlink(missing_ok=True)
 
 
 @contextmanager
