@@ -14,7 +14,7 @@ from factbound.reports.inspection import differences
 from factbound.reports.publish import DRAFT, publish
 from factbound.reports.templates import keep_template, read_template
 from factbound.run.files import explaining_full_disk
-from factbound.run.folder import Record, locked, sweep
+from factbound.run.folder import Record, locked
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,6 @@ def replayed(folder: Path) -> Iterator[tuple[Ledger, Record]]:
     """A run, locked and ready for its documents to be written again."""
     Record.read(folder)  # Before the lock, which would leave a file in a folder that is no run.
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
-        sweep(folder)
         # The ledger is a file that anyone may have edited, so its own word on earlier replays counts for nothing.
         replay(ledger, ledger.facts.values(), recheck=True)
         yield ledger, Record.read(folder)

@@ -18,7 +18,7 @@ from factbound.reports.publish import DRAFT, publish
 from factbound.reports.templates import keep_template, kept_template
 from factbound.run.events import Ended, Events, Listener, Stage
 from factbound.run.files import explaining_full_disk, write_whole
-from factbound.run.folder import EVENTS, Record, claimed, locked, sweep
+from factbound.run.folder import EVENTS, Record, claimed, locked
 from factbound.run.settings import NO_MODEL
 from factbound.run.usage import Usage
 from factbound.run.versions import earlier_versions, new_version
@@ -84,7 +84,6 @@ def revise(run: Location, instruction: str, *, on_event: Listener | None = None,
     from factbound.team.teamwork import revise_draft
 
     with locked(folder), open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
-        sweep(folder)
         record, events = Record.read(folder), Events(folder / EVENTS, on_event)
         brief, number = stored_brief(ledger, record), earlier_versions(folder) + 1
         draft = revise_draft(ledger, events, models, brief, read_draft(folder), given.text(instruction), number)
