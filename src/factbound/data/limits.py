@@ -1,7 +1,10 @@
 """How much can be read. Each limit lies above what people bring, and is checked before the work that it bounds."""
 
+import errno
 import os
 import re
+
+import duckdb
 
 from factbound.errors import InputError
 
@@ -33,3 +36,9 @@ def memory_limit(chosen: str | None) -> str | None:
     if limit and not re.fullmatch(r"(?i)\d+(\.\d+)? ?[MGT]i?B", limit):
         raise InputError(f"{limit!r} is not a size. Set --memory-limit or {MEMORY_VARIABLE} like 500MB or 4GB.")
     return limit
+
+
+def is_out_of_room(error: Exception) -> bool:
+    """Whether memory or a disk is full, which says nothing against the file being read."""
+    is_full = any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
+    return is_full or isinstance(error, duckdb.OutOfMemoryException)

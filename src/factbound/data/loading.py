@@ -15,7 +15,7 @@ from factbound.data.dataset import DATABASE, PRIVATE, PROFILE, Dataset
 from factbound.data.definitions import Definitions
 from factbound.data.engines.address import URL
 from factbound.data.formats import READERS, read_file
-from factbound.data.limits import MEMORY_VARIABLE, memory_limit
+from factbound.data.limits import MEMORY_VARIABLE, is_out_of_room, memory_limit
 from factbound.data.options import ReadOptions
 from factbound.data.privacy.detection import personal_columns
 from factbound.data.privacy.replacement import Replacements
@@ -66,24 +66,28 @@ def _copy_files(
     with tempfile.TemporaryDirectory(prefix="factbound-") as name, ThreadPoolExecutor(1) as hashing:
         scratch = Path(name)
         with _workspace(scratch, options) as work:
+            (scratch / KEY_FILE).write_bytes(key)
             read = _read_all(work, files, sources)
             described = hashing.map(describe, list(read))
             staged = _named(work, [table for found in read.values() for table in found])
             tables = _publish(work, _renamed(staged, like) if like else staged, key if pseudonymise else None)
         if unread := unread_files(sources, read):
             tables[0].notes.append(note("files_left_out", files=listed(unread)))
-        (scratch / KEY_FILE).write_bytes(key)
         _move_into(folder, scratch, Profile(tables=tables, sources=list(described), memory_limit=options.memory_limit))
 
 
 @contextmanager
 def _workspace(scratch: Path, options: ReadOptions) -> Iterator[Workspace]:
     with connect(spill=scratch / "spill") as con:
+        # Each stage frees what the one before it built, which the allocator would otherwise keep.
+        con.execute("SET allocator_flush_threshold = '8MB'; SET allocator_bulk_deallocation_flush_threshold = '16MB'")
         if limit := memory_limit(options.memory_limit):
             con.execute(f"SET memory_limit = {literal(limit)}")
         try:
             yield Workspace(con, scratch, options)
-        except duckdb.OutOfMemoryException as error:
+        except (duckdb.Error, OSError) as error:
+            if not is_out_of_room(error):
+                raise
             raise InputError(
                 f"Reading the data needs more memory or disk. Raise --memory-limit or {MEMORY_VARIABLE}, "
                 f"or free space in {scratch.parent}."
@@ -162,12 +166,14 @@ def _long_forms(work: Workspace, tables: dict[str, Staged], kinds: dict[str, dic
 def _move_into(folder: Path, scratch: Path, profile: Profile) -> None:
     private = folder / PRIVATE
     try:
-        write_whole(folder / PROFILE, profile.model_dump_json(indent=1))
+        (folder / DATABASE).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(scratch / DATABASE.name, folder / DATABASE)
         private.mkdir(exist_ok=True)
         private.chmod(0o700)
         for file in filter(Path.exists, (scratch / KEY_FILE, scratch / VALUES_FILE)):
             file.chmod(0o600)
             shutil.move(file, private / file.name)
+        # Last, since a move to another disk can stop half way, and without a profile the tables do not open.
+        write_whole(folder / PROFILE, profile.model_dump_json(indent=1))
     except OSError as error:
         raise InputError(f"{folder} cannot be written ({error.strerror}). Choose another folder.") from error

@@ -11,9 +11,10 @@ KEY_FILE = "key"
 VALUES_FILE = "values.json"
 
 # Consonants only: no digit that could pass for a figure, and no word such as email_campaign.
-PSEUDONYM = re.compile(
-    r"(?<![A-Za-z0-9])(?:person|email|phone|national|card|private)_[b-df-hj-np-tv-xz]{8,}(?![A-Za-z0-9])"
-)
+_KIND, _LETTERS = "person|email|phone|national|card|private", r"[b-df-hj-np-tv-xz]{8,}(?![A-Za-z0-9])"
+PSEUDONYM = re.compile(rf"(?<![A-Za-z0-9])(?:{_KIND})_{_LETTERS}")
+# A pseudonym that names a column may be shown as its label: Person kqhbtmwx.
+_ALSO_AS_LABEL = re.compile(rf"(?<![A-Za-z0-9])((?i:{_KIND}))[_ ]({_LETTERS})")
 
 
 class Pseudonyms:
@@ -39,7 +40,7 @@ class Pseudonyms:
             raise InputError(f"{self._private / VALUES_FILE} is damaged. Restore it.") from None
 
     def reveal(self, text: str) -> str:
-        return PSEUDONYM.sub(lambda found: self._real.get(found[0], found[0]), text) if "_" in text else text
+        return _ALSO_AS_LABEL.sub(lambda found: self._real.get(f"{found[1].lower()}_{found[2]}", found[0]), text)
 
     def hide(self, text: str) -> str:
         """Replace the known real values in a text, the longest first."""

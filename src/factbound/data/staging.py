@@ -81,6 +81,10 @@ class Staged:
             self._labels = work.table(tally(self.table, texts))
         return self._labels
 
+    def forget_labels(self, work: Workspace) -> None:
+        work.drop(self.labels(work))
+        self._labels = ""
+
     def rewrite(self, work: Workspace, place: int, changes: str) -> None:
         """Gives a column's cells that equal a `value` of the changes its `new` text."""
         if self.in_place:

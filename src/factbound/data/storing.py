@@ -17,6 +17,7 @@ _MAX_COMPRESSED_LABELS = 50_000
 def store(work: Workspace, name: str, staged: Staged, personal: list[int]) -> Table:
     target = f"{CATALOG}.main.{quoted(name)}"
     count, columns = measure(work, staged)
+    staged.forget_labels(work)
     _write(work, target, staged, columns)
     for place in personal:
         columns[place].personal = True

@@ -19,7 +19,7 @@ def _entry(item: Chosen, headline: str) -> dict[str, object]:
     return {
         "kind": lead.kind,
         "headline": headline,
-        "columns": list(dict.fromkeys(header for field in (*lead.fields, *lead.echoes) for header in field.headers)),
+        "columns": list(dict.fromkeys(reveal(h) for field in (*lead.fields, *lead.echoes) for h in field.headers)),
         "subject": None if finding.subject is None else reveal(subject),
         "direction": "up" if finding.direction > 0 else "down" if finding.direction < 0 else None,
         "p_value": finding.p.value if finding.p else None,

@@ -12,7 +12,7 @@ from factbound.data.formats.delimited import read_delimited
 from factbound.data.formats.parquet import read_parquet
 from factbound.data.formats.records import read_json
 from factbound.data.formats.workbook import read_workbook
-from factbound.data.limits import check_size
+from factbound.data.limits import check_size, is_out_of_room
 from factbound.data.sources import DEFINITIONS_FILE, data_files, is_visible
 from factbound.data.staging import Origin, Staged, Workspace, listed, note
 from factbound.errors import InputError
@@ -26,13 +26,13 @@ def read_file(work: Workspace, origin: Origin) -> list[Staged]:
         if reader is not read_parquet:
             check_size(origin, size)
         return reader(work, origin)
-    except OSError as error:
-        raise InputError(f"{origin} cannot be read ({error.strerror or error}). Check it and try again.") from error
     except UnicodeError as error:
         raise InputError(f"{origin} mixes encodings or is not text. Save it as UTF-8.") from error
-    except duckdb.OutOfMemoryException:
-        raise
-    except duckdb.Error as error:
+    except (OSError, duckdb.Error) as error:
+        if is_out_of_room(error):
+            raise
+        if isinstance(error, OSError):
+            raise InputError(f"{origin} cannot be read ({error.strerror or error}). Check it and try again.") from error
         cause = type(error).__name__
         raise InputError(f"{origin} is damaged or in use ({cause}). Close it, or export it again.") from error
 

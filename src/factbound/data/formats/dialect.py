@@ -27,7 +27,6 @@ class Dialect:
         given = (
             f"delim = {literal(self.separator)}, quote = {literal(self.quote)}, escape = {literal(self.escape)}",
             f"auto_detect = false, header = false, hive_partitioning = false, max_line_size = {_MAX_ROW_BYTES}",
-            f"buffer_size = {4 * _MAX_ROW_BYTES}",
             *settings,
         )
         return f"read_csv({only_file(file)}, columns = {{{columns}}}, {', '.join(given)})"

@@ -55,8 +55,8 @@ def read_like(work: Workspace, file: Path, sample: Tidied, dialect: Dialect) -> 
         staged.notes += replace(reading, marks=marks).all_notes(staged.headings[place].name)
     _clean_labels(work, staged)
     if _has_other_rows(work, staged, readings):
+        staged.forget_labels(work)
         work.drop(table)
-        work.drop(staged.labels(work))
         return None
     return staged
 

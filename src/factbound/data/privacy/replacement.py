@@ -74,7 +74,7 @@ class Replacements:
         self._add(korean_names(_without(of_all_tables(not_things), [_HEADERS])))
         found = f"(SELECT part FROM {self._found} WHERE kind = 'person')"
         if exists(self._work.con, f"FROM {found}"):
-            self._add(known_names(of_all_tables(texts), found))
+            self._add(known_names(self._work, of_all_tables(texts), found))
 
     def _add(self, select: str) -> None:
         self._work.con.execute(

@@ -18,7 +18,9 @@ _COMBINING = r"\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}"
 _ODD_SPACES = "\u00a0\u2007\u202f\u3000"
 _WIDE_FIGURES = "０１２３４５６７８９．，－％／"
 _TEXT_FORMULA = r'^="(.*)"$'  # How exports keep Excel from dropping a code's zeros.
-UNTIDY = rf"{_TEXT_FORMULA}|^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}{_WIDE_FIGURES}]"
+_UNTIDY = rf"{_TEXT_FORMULA}|^\s|\s$|^$|[{_INVISIBLE}{_COMBINING}{_ODD_SPACES}{_WIDE_FIGURES}]"
+_TIDY_ASCII = "[!-<>-~](?:[ -~]*[!-~])?"
+"""Most cells, which are so let through without the slower search for anything untidy."""
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(
@@ -34,12 +36,16 @@ def cleaned(cell: str) -> str:
     visible = replaced(replaced(f"nfc_normalize({cell})", f"[{_INVISIBLE}]"), _TEXT_FORMULA, r"\1")
     spaces = literal(_WIDE_FIGURES + _ODD_SPACES)
     trimmed = replaced(f"translate({visible}, {spaces}, '0123456789.,-%/    ')", r"^\s+|\s+$")
-    return f"CASE WHEN {contains(cell, UNTIDY)} THEN nullif({trimmed}, '') ELSE {cell} END"
+    return (
+        f"CASE WHEN {matches(cell, _TIDY_ASCII)} THEN {cell}"
+        f" WHEN {matches(cell, '[ -<>-~]*')} THEN nullif(trim({cell}), '')"
+        f" WHEN {contains(cell, _UNTIDY)} THEN nullif({trimmed}, '') ELSE {cell} END"
+    )
 
 
 def untidy_columns(cells: str, cell: str) -> str:
     """A query for each `place` at which `cleaned` changes more than blanks, and whether it removes spaces there."""
-    is_untidy = f"if({matches(cell, '|[!-<>-~](?:[ -~]*[!-~])?')}, false, {contains(cell, UNTIDY)})"
+    is_untidy = f"if({matches(cell, f'|{_TIDY_ASCII}')}, false, {contains(cell, _UNTIDY)})"
     has_spaces = contains(cell, r"^\s+\S|\S\s+$")
     return f"SELECT place, bool_or({has_spaces}) FROM ({cells}) WHERE {is_untidy} GROUP BY place"
 

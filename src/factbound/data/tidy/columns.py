@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import get_args
 
 from factbound.data.options import DateOrder, DecimalMark, ReadOptions
@@ -247,9 +247,7 @@ def _number(column: _Column, context: _Context) -> Reading:
     mark, unit = _decimal_mark(column, context), "".join(written)
     whole = unit != "%" and not column.count("fraction" if mark == "point" else "comma_fraction")
     if mark == "point" and column.is_all("plain"):
-        plain = partial(_plain_number, whole=whole)
-        shape = numbers.PLAIN_INTEGER if whole else numbers.PLAIN_NUMBER
-        return Reading("integer" if whole else "number", plain, if_shaped(shape, plain))
+        return _plain_number(whole=whole)
     return _written_number(column, context, numbers.Style(mark, unit, whole))
 
 
@@ -291,9 +289,15 @@ def _minus_mark(column: _Column) -> str:
     return "CR" if 0 < column.count("CR") < column.size else ""
 
 
-def _plain_number(cell: str, *, whole: bool) -> str:
-    number = f"try_cast({cell} AS {'BIGINT' if whole else 'DOUBLE'})"
-    return number if whole else f"CASE WHEN isfinite({number}) THEN {number} END"
+def _plain_number(*, whole: bool) -> Reading:
+    def cast(cell: str) -> str:
+        return f"try_cast({cell} AS {'BIGINT' if whole else 'DOUBLE'})"
+
+    if whole:
+        return Reading("integer", cast, if_shaped(numbers.PLAIN_INTEGER, cast))
+    return Reading(
+        "number", lambda c: f"if(isfinite({cast(c)}), {cast(c)}, NULL)", if_shaped(numbers.PLAIN_NUMBER, cast)
+    )
 
 
 def _decimal_mark(column: _Column, context: _Context) -> DecimalMark:

@@ -42,7 +42,8 @@ _DIRECTIVES = {
     **{"%Y": r"[12]\d{3}", "%b": "[A-Za-z]{3}", "%p": "[AP]M", "%f": r"\d{1,6}"},
 }
 _DATE_HEADING = re.compile(
-    r"(?i)(?<![a-z])(?<!to[ _])date(?![a-z])|(?-i:[a-z]Date)|^(?:day|datum|timestamp)$|날짜|일자|일시|\w\w일$"
+    r"(?i)(?<![a-z])(?<!to[ _])date(?![a-z])|(?-i:[a-z]Date)|^(?:day|datum|timestamp)$"
+    r"|ed[ _](?:at|on)$|날짜|일자|일시|\w\w일$"
 )
 
 
