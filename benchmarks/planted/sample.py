@@ -63,8 +63,8 @@ class Sample:
         return self.shape.labels[role].split("|")[KOREAN if self.korean else 0].split(",")
 
     def _categories(self, role: str, size: int) -> np.ndarray:
-        labels = self._labels(role)
-        labels = self.rng.permutation(labels)[: self.rng.integers(3, len(labels) + 1)]
+        shuffled = self.rng.permutation(self._labels(role))
+        labels = shuffled[: self.rng.integers(3, len(shuffled) + 1)]
         weights = np.linspace(1, 2 if self.uneven else 1, len(labels))
         return self.rng.choice(labels, size, p=weights / weights.sum())
 

@@ -11,8 +11,7 @@ from factbound.survey.cycles import CYCLES, turns
 from factbound.survey.factors import comparisons
 from factbound.survey.fields import Group, Metric
 from factbound.survey.joining import titles_of
-from factbound.survey.playbook import groups
-from factbound.survey.screening import added_by, determines
+from factbound.survey.screening import Contrast, added_by, determines
 from factbound.survey.selection import Chosen
 from factbound.survey.study import Study
 
@@ -64,7 +63,8 @@ def no_differences(study: Study, chosen: list[Chosen]) -> Iterator[Line]:
 def _check(study: Study, metric: Metric, group: Group) -> tuple[str, str] | None:
     notes = study.notes
     stem = notes.new_id("flat", metric.key, group.key)
-    test = groups.record_test(study, metric, group, Comparison(comparisons(study, metric)[group].found), stem)
+    cells = Comparison(Contrast()).cells(group.sql, study.scores(metric)[0], study.rows_with(group, scored=[metric]))
+    test = study.test(stem, significance.variance(cells), "difference", measure=metric.label, column=group.label)
     about = notes.say("about.flat", measure=study.level_label(metric), column=group.label)
     p = notes.record(stem, about, significance.p_variance(test.id), {"value": "p"})
     return (

@@ -73,7 +73,7 @@ def is_stage(group: Group, date: Date) -> bool:
         return False
     latest = int(np.bincount(codes[-_ROWS_FOR_A_JUDGEMENT:]).argmax())
     rows = int(np.sum(codes == latest))
-    return bool(rows / len(codes) < 0.8 and np.mean(codes[-rows:] == latest) > 0.95)
+    return bool(0.2 < rows / len(codes) < 0.8 and np.mean(codes[-rows:] == latest) > 0.95)
 
 
 def share_a_word(one: Field, other: Field) -> bool:

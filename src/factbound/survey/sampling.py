@@ -20,6 +20,11 @@ def cell_sql(sql: str, column: Column) -> str:
     return f"left({sql}, {_KEPT_LETTERS})" if column.type == "text" else sql
 
 
+def one_in(every: int, *columns: str) -> str:
+    """A condition that picks rows by these columns. The second hash keeps it apart from any that made the data."""
+    return f"hash(hash({', '.join(columns)})) % {every} = 0"
+
+
 def sample(
     dataset: Dataset, picks: list[str], source: str, content: Mapping[str, Column], size: int, rows: int
 ) -> list[Row]:
@@ -31,7 +36,7 @@ def sample(
         return dataset.query(f"SELECT {', '.join(picks)} FROM {source} ORDER BY {mark}", size).rows
     chosen = f"{mark} < '{16**8 * size // rows:08x}'"
     if rows > LARGE and usable:
-        chosen = f"hash({', '.join(usable)}) % {rows // size} = 0"
+        chosen = one_in(rows // size, *usable)
     found = dataset.query(f"SELECT {mark}, {', '.join(picks)} FROM {source} WHERE {chosen} ORDER BY 1", 2 * size)
     if found.truncated or len({row[0] for row in found.rows}) < size / 4:
         return _in_proportion(dataset, picks, source, mark, size / rows)

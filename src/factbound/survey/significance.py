@@ -8,6 +8,7 @@ set below the usual one in twenty."""
 
 
 _T = f"coalesce(r * sqrt(greatest(df, 0) / (1 - least(r * r, {NEARLY_ALL}))), 0)"
+_F = "eta / (1 - eta) * greatest(df - k + 2, 1) / greatest(k - 1, 1)"
 _R_AND_T = f"SELECT coalesce(r, 0) AS r, {_T} AS t, greatest(df, 1) AS df FROM fit"
 
 
@@ -43,8 +44,17 @@ fit AS (SELECT name, n, hits, sum(n) OVER () AS all_n, sum(hits) OVER () AS all_
   excess / nullif(sqrt(room * sum(ss) OVER ()), 0) AS r, round(sum(n - strata) OVER ()) - 1 AS df,
   least(coalesce(sum(excess * excess / n) OVER () / nullif(sum(ss) OVER (), 0), 0), {NEARLY_ALL}) AS eta FROM named)
 SELECT name, n, hits, all_n, all_hits, k, {_T} AS t, greatest(df, 1) AS df,
-  eta / (1 - eta) * greatest(df - k + 2, 1) / greatest(k - 1, 1) AS f
+  {_F} AS f
 FROM fit ORDER BY CASE WHEN n > 1 THEN 0 ELSE 1 END, {first} LIMIT 1"""
+
+
+def variance(cells: str) -> str:
+    """The analysis of variance alone, for a cell of each group."""
+    return f"""WITH cells AS ({cells}),
+gaps AS (SELECT n, yy, y - sum(n * y) OVER () / sum(n) OVER () AS gap FROM cells WHERE n > 0),
+fit AS (SELECT count(*) AS k, sum(n) - 2 AS df,
+  least(coalesce(sum(n * gap * gap) / nullif(sum(n * (yy + gap * gap)), 0), 0), {NEARLY_ALL}) AS eta FROM gaps)
+SELECT k, greatest(df, 1) AS df, {_F} AS f FROM fit"""
 
 
 def p_slope(test: str) -> str:

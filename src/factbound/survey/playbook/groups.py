@@ -75,7 +75,7 @@ def _goes_without_saying(study: Study, metric: Metric, group: Group, comparison:
     return study.is_scheduled and is_size and comparison.found.explained > _STRUCTURAL
 
 
-def record_test(study: Study, metric: Metric, group: Group, comparison: Comparison, stem: str) -> Fact:
+def _test(study: Study, metric: Metric, group: Group, comparison: Comparison, stem: str) -> Fact:
     rows = study.rows_with(group, comparison.stratum, comparison.unit, scored=[metric])
     cells = comparison.cells(group.sql, study.scores(metric)[0], rows)
     formula = significance.contrast(cells, _spoken_of_first(group))
@@ -94,7 +94,7 @@ def _spoken_of_first(group: Group) -> str:
 def _confirm(study: Study, metric: Metric, group: Group, comparison: Comparison, penalty: float) -> Finding | None:
     notes, label = study.notes, study.level_label(metric)
     stem = notes.new_id(metric.key, "by", group.key)
-    test = record_test(study, metric, group, comparison, stem)
+    test = _test(study, metric, group, comparison, stem)
     rates = metric.kind == "flag" and not comparison.unit
     p = study.p_value(test, significance.p_contrast(test.id, len(group.names), rates=rates), penalty)
     rest = f"(sum({metric.top}) OVER () - {metric.top}) / nullif(sum({metric.bottom}) OVER () - {metric.bottom}, 0)"

@@ -13,6 +13,7 @@ from factbound.survey.focus import Focus
 from factbound.survey.leads import Finding, Lead
 from factbound.survey.notebook import cell
 from factbound.survey.playbook import groups
+from factbound.survey.sampling import one_in
 from factbound.survey.screening import correlation, p_of
 from factbound.survey.study import Study
 from factbound.survey.timeline import Grain, Timeline, interval, moment, truncated
@@ -77,12 +78,10 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
     FROM {study.frame.source(entity, *compared)} WHERE {entity.sql} IS NOT NULL{among}) AS visits
   WHERE {deadline} < {stop} GROUP BY 1, 2) AS entities"""
 
-    every = _one_in(study, entity)
-    explored = entities(
-        f"DATE '{timeline.span.value[0]['stop']}'", f" AND hash({entity.sql}) % {every} = 0" * (every > 1)
-    )
+    every = _thinning(study, entity)
+    explored = entities(f"DATE '{timeline.span.value[0]['stop']}'", f" AND {one_in(every, entity.sql)}" * (every > 1))
     columns = "".join(f", g{place}" for place in range(len(compared)))
-    query = f"SELECT epoch(first_visit) / 86400, {every} * count(*) OVER (), came_back{columns} FROM {explored}"
+    query = f"SELECT epoch(first_visit) / 86400, count(*) OVER (), came_back{columns} FROM {explored}"
     query += f" ORDER BY md5(CAST(entity AS VARCHAR)) LIMIT {_SAMPLE}"
     rows = study.notes.ledger.dataset.query(query, _SAMPLE).rows
     if len(rows) < _MIN_ENTITIES:
@@ -103,13 +102,13 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
     )
     at_first = [_at_first(study, group, f"g{place}", cells[place]) for place, group in enumerate(compared)]
     source = entities(f"(SELECT stop FROM {timeline.span.id})")
-    frame = replace(study.frame, own_rows=source, rows=counts[0], sampled=len(rows))
+    frame = replace(study.frame, own_rows=source, rows=every * counts[0], sampled=len(rows))
     share = study.share * _GROUPS_SHARE / groups.SHARE
     first_day = replace(timeline.date, sql="first_visit", days=np.array(first_days, dtype=float))
     return Study(frame, Columns(), Focus([repeat], repeat, None, at_first), None, notes, share), first_day
 
 
-def _one_in(study: Study, entity: Group) -> int:
+def _thinning(study: Study, entity: Group) -> int:
     """Of a large table, only one entity in so many is followed to look for leads."""
     if not study.frame.is_large:
         return 1

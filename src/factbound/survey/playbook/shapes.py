@@ -14,7 +14,7 @@ from factbound.survey.timeline import DAYS, MONTHS, Timeline, truncated
 _MIN_PERIODS = 5
 _MIN_VALUES = 12
 _BANDS = 10
-_STEADY = 1.2
+_STEADY = 0.25
 """The lengths of months alone move a total by a tenth."""
 
 
@@ -47,7 +47,7 @@ def _course(series: Series) -> Finding:
     about = notes.say("about.course", measure=label, column=period)
     fact = notes.record(stem, about, formula, units, {"period": period, "value": label})
     words = study.words(measure=label, period=period) | study.counted(metric) | {"f": stem}
-    words["steady"] = f"max({stem}.value) < {_STEADY} * min({stem}.value)"
+    words["steady"] = f"max({stem}.value) - min({stem}.value) < {_STEADY} * mean({stem}.value)"
     words |= {
         f"at_{end}": notes.say(f"at.{grain}", date=f"{{{stem}[{row}].period}}")
         for end, row in (("high", "max value, last"), ("low", "min value, last"), ("first", "first"), ("last", "last"))

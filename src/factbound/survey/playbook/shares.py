@@ -38,7 +38,7 @@ def leads(study: Study) -> Iterator[Lead]:
     keys = [
         key
         for key in [*study.columns.keys, *groups]
-        if levels(key.codes) >= _MIN_ENTITIES and (key not in groups or "entity" in key.hints)
+        if levels(key.codes) >= _MIN_ENTITIES and (key not in groups or key.hints & {"entity", "segment"} == {"entity"})
     ]
     keys = sorted(keys, key=lambda key: "entity" not in key.hints)[:_MAX_KEYS]
     penalty = study.penalty(_SHARE, 2 * len(groups) + len(keys))
