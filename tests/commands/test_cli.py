@@ -1,12 +1,17 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import threading
+from pathlib import Path
 
 import pytest
 from scripted_team import cli, command, team, word_text
+from served import wait_for
 
+import factbound
 from factbound import sandbox
 
 RUN_FILES = "report.docx report.html report.md calculation_metadata.json citations.json findings.json events.jsonl"
@@ -30,7 +35,7 @@ def test_korean_request_gets_a_korean_report_in_any_locale(shop, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_libreoffice_opens_the_report(shop, out, tmp_path):
-    cli("report", shop, "--out", out)
+    factbound.report(shop, out=out, formats=["docx"])
     profile = f"-env:UserInstallation={(tmp_path / 'office').as_uri()}"
     convert = ["soffice", profile, "--headless", "--convert-to", "txt:Text", "--outdir", tmp_path, out / "report.docx"]
     subprocess.run(convert, check=True, capture_output=True, timeout=120)
@@ -38,23 +43,80 @@ def test_libreoffice_opens_the_report(shop, out, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"),
+    ("data", "options", "cause"),
     [
-        (["missing.csv"], "missing.csv"),
-        (["empty.csv"], "empty"),
-        (["shop", "--model", "gemini:pro"], "gemini"),
-        (["shop", "--model", "anthropic:claude"], "ANTHROPIC_API_KEY"),
-        (["shop", "--format", "odt"], "no format 'odt'"),
-        (["shop", "--lang", "xx"], "no language"),
-        (["shop", "--window", "10"], "--window"),
+        ("missing.csv", {}, "missing.csv"),
+        ("~missing.csv", {}, "~missing.csv does not exist"),
+        ("", {}, "name of the data is empty"),
+        ("empty.csv", {}, "empty"),
+        ("shop", {"model": "gemini:pro"}, "gemini"),
+        ("shop", {"model": "anthropic:claude"}, "ANTHROPIC_API_KEY"),
+        ("shop", {"formats": ["odt"]}, "no format 'odt'"),
+        ("shop", {"lang": "xx"}, "no language"),
+        ("shop", {"max_minutes": float("inf")}, "--max-minutes"),
     ],
 )
-def test_bad_usage_exits_2_before_any_work(shop, out, arguments, cause):
-    (shop.parent / "empty.csv").touch()
-    refused = cli("report", *arguments, "--out", out, cwd=shop.parent)
+def test_bad_input_is_refused_before_any_work(shop, out, monkeypatch, data, options, cause):
+    monkeypatch.chdir(shop.parent)
+    Path("empty.csv").touch()
+    with pytest.raises(factbound.InputError, match=cause):
+        factbound.report(data, out=out, **options)
+    assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["report", "a.csv", "--window", "10"], "--window"),
+        (["report", "a.csv", "--window", "wide"], "`factbound report --help`"),
+        (["sql", "a.csv"], "--query"),
+        (["reprot"], "reprot"),
+    ],
+)
+def test_bad_usage_exits_2_with_one_line(arguments, cause):
+    refused = cli(*arguments)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert cause in refused.stderr and len(refused.stderr.splitlines()) == 1
-    assert not out.exists()
+
+
+def test_help_names_no_python_type_and_loads_no_heavy_library():
+    shown = cli("sql", "--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    assert "--json" in shown.stdout and "<" not in shown.stdout
+    assert "typer" in shown.stderr and not any(name in shown.stderr for name in ("duckdb", "factbound.api", " rich"))
+
+
+def test_closed_pipe_changes_nothing(shop):
+    arguments = command("sql", shop, "-q", "SELECT repeat('x', 100) FROM range(5000)")
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_full_output_is_a_failure_in_one_line(shop):
+    with Path("/dev/full").open("wb") as full:
+        failed = subprocess.run(command("profile", shop), stdout=full, stderr=subprocess.PIPE, text=True)
+    assert failed.returncode == 1 and failed.stderr.startswith("Standard output cannot be written")
+    assert len(failed.stderr.splitlines()) == 1
+
+
+def test_one_long_cell_does_not_pad_every_row(shop):
+    shown = cli("sql", shop, "-q", "SELECT if(range = 0, repeat('x', 5000), 'y') AS text, 1 AS n FROM range(3)")
+    assert shown.stdout.splitlines()[2:] == ["y\t1", "y\t1"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_ctrl_c_exits_130_though_the_model_never_answers(model_server, shop, out):
+    never = threading.Event()
+    server = model_server(lambda request: never.wait())
+    arguments = command("report", shop, "-q", "Sales?", "--out", out, "--model", "openai:test")
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+        wait_for(lambda: server.requests)
+        process.send_signal(signal.SIGINT)
+        said = process.stderr.read()
+    assert process.returncode == 130 and "Traceback" not in said and "factbound resume" in said
+    assert json.loads((out / "run.json").read_bytes())["status"] == "interrupted"
 
 
 def test_folder_that_is_not_empty_is_refused_and_left_alone(shop):

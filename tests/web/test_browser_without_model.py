@@ -6,9 +6,6 @@ import pytest
 from browser import PHONE, expect, fits, follow, opened, press, report, require_chromium
 from served import served
 
-from factbound.reports.writers import palette
-from factbound.web.app import STATIC
-
 AMBIGUOUS = "주문일,상품,매출\n01/02/2025,녹차,1000\n03/04/2025,홍차,2500\n05/06/2025,녹차,4000\n"
 HOW_TO_SET_A_MODEL = "factbound serve --model"
 
@@ -77,6 +74,14 @@ def test_all_that_needs_no_model_works_and_the_rest_says_how_to_set_one(page):
     expect(page.get_by_text("Query it yourself")).to_be_visible()
 
 
+def test_common_errors_are_in_korean(page):
+    page.goto("/?lang=ko")
+    page.locator("input[type=file]").set_input_files({"name": "빈 표.csv", "mimeType": "text/csv", "buffer": b""})
+    expect(page.locator(".warning")).to_contain_text("빈 표.csv 파일이 비어 있습니다")
+    page.locator("input[type=file]").set_input_files({"name": "이름", "mimeType": "text/csv", "buffer": b"a"})
+    expect(page.locator("#toast")).to_contain_text("이 파일 이름은 쓸 수 없습니다")
+
+
 def test_the_api_page_lists_every_operation(page):
     page.goto("/api/docs")
     paths = page.evaluate("fetch('/api/openapi.json').then((answer) => answer.json())")["paths"]
@@ -92,8 +97,3 @@ def blanks(page, lang):
 def test_both_languages_have_the_same_strings_and_blanks(page):
     assert blanks(page, "en")["rows"] == {"count"}
     assert blanks(page, "en") == blanks(page, "ko")
-
-
-def test_the_app_has_the_colours_of_the_reports():
-    style = (STATIC / "css" / "base.css").read_text(encoding="utf-8")
-    assert dict(re.findall(r"--(\w+): #(\w+);", style)).items() >= palette.NAMED.items()

@@ -4,11 +4,13 @@ import os
 import subprocess
 import sys
 
+import pytest
 from customers import orders
 from scripted_team import call, revenue_facts, team
 from served import environment, served
 
-EXAMPLES, PHASES = ("50", "coverage,fuzzing,stateful") if os.environ.get("THOROUGH") else ("2", "fuzzing")
+pytestmark = pytest.mark.skipif(not os.environ.get("THOROUGH"), reason="Set THOROUGH=1, as .ci/run does.")
+EXAMPLES, PHASES = "50", "coverage,fuzzing,stateful"
 CONFIG = """
 [checks]
 enabled = false

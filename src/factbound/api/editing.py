@@ -1,13 +1,13 @@
 """A run as an editor sees it: the draft's words apart from its figures, and the figures that could be added."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from factbound.api.checking import replayed
-from factbound.api.opening import open_ledger, read_draft, stored_brief
-from factbound.data import Dataset, Pseudonyms
+from factbound.api.opening import read_draft, stored_brief
+from factbound.data import Pseudonyms
 from factbound.data.dataset import PRIVATE
 from factbound.errors import FormulaError
 from factbound.ledger import Fact, store
@@ -16,11 +16,10 @@ from factbound.ledger.expressions import Expression
 from factbound.reports import values
 from factbound.reports.additions.appendix import check_level
 from factbound.reports.compile import compile_draft
-from factbound.reports.document import plain
 from factbound.reports.draft import split_lines
-from factbound.reports.draft.inline import braced_spans, split_outside
+from factbound.reports.draft.inline import braced_spans, parse_inline, split_outside
 from factbound.reports.draft.lines import EXHIBITS, line_start
-from factbound.reports.prose import Prose
+from factbound.reports.pieces import Resolver
 from factbound.reports.publish import publish
 from factbound.run.folder import Record
 from factbound.run.versions import new_version
@@ -67,25 +66,33 @@ class FactTable:
 
 
 def draft_lines(folder: Path) -> list[EditableLine]:
-    with open_ledger(folder, Dataset.open(folder), store.load(folder)) as ledger:
-        prose, lines = Prose(ledger, stored_brief(ledger, Record.read(folder))), []
-        for line in split_lines(read_draft(folder)):
-            spec = split_outside(line.source, "|")[0] + "|" if line.kind in EXHIBITS else ""
-            parts = _parts(line.source.removeprefix(spec), line.kind, prose, ledger.facts)
-            lines.append(EditableLine(line.kind, [Part(f"{line_start(line.kind)}{spec}", ""), *parts], line.continues))
-        return lines
+    facts, lang, lines = store.load(folder), Record.read(folder).settings.lang, []
+    reveal = Pseudonyms(folder / PRIVATE).reveal
+
+    def shown(braced: str) -> str:
+        try:
+            pieces = Resolver(facts, lang, reveal, "").resolve(parse_inline(braced))
+            return reveal("".join(piece.text for piece in pieces if piece.kind != "emphasis"))
+        except FormulaError:
+            return braced
+
+    for line in split_lines(read_draft(folder)):
+        spec = split_outside(line.source, "|")[0] + "|" if line.kind in EXHIBITS else ""
+        parts = _parts(line.source.removeprefix(spec), facts, shown)
+        lines.append(EditableLine(line.kind, [Part(f"{line_start(line.kind)}{spec}", ""), *parts], line.continues))
+    return lines
 
 
-def _parts(source: str, kind: str, prose: Prose, facts: Mapping[str, Fact]) -> Iterator[Part]:
+def _parts(source: str, facts: Mapping[str, Fact], shown: Callable[[str], str]) -> Iterator[Part]:
     at = 0
     for start, end in braced_spans(source):
         braced = source[start:end]
         yield from _words(source[at:start])
         if wording := _chosen_wording(braced, facts):
             before, words, after = wording
-            yield from (Part(before, ""), *_parts(words, kind, prose, facts), Part(after, ""))
+            yield from (Part(before, ""), *_parts(words, facts, shown), Part(after, ""))
         else:
-            yield Part(braced, _shown(braced, kind, prose))
+            yield Part(braced, shown(braced))
         at = end
     yield from _words(source[at:])
 
@@ -111,13 +118,6 @@ def _chosen_wording(braced: str, facts: Mapping[str, Fact]) -> tuple[str, str, s
         return None
     before = "{" + test + ":" + "".join(f"{other}|" for other in wordings[:place])
     return before, wordings[place].strip(), "".join(f"|{other}" for other in wordings[place + 1 :]) + "}"
-
-
-def _shown(braced: str, kind: str, prose: Prose) -> str:
-    try:
-        return plain(prose.render(braced, kind).line)
-    except FormulaError:
-        return braced
 
 
 def save_draft(folder: Path, draft: str) -> None:

@@ -15,8 +15,6 @@ from factbound.data.sources import COMPANY_FILE, DEFINITIONS_FILE
 from factbound.errors import InputError
 from factbound.run.files import explaining_full_disk
 
-_HIDING_NOTES = ("personal", "personal_in_text")
-
 
 @dataclass(frozen=True)
 class KeptTables:
@@ -33,7 +31,7 @@ class KeptTables:
         with self.lock():
             hidden = self._open(sources, options, pseudonymise=True)
             notes = (note.key for table in hidden.profile.tables for note in table.notes)
-            if not real_values or not any(key in _HIDING_NOTES for key in notes):
+            if not real_values or not any(key.startswith("personal") for key in notes):
                 return hidden
             hidden.close()
             return self._open(sources, options, pseudonymise=False)

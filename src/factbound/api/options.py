@@ -49,7 +49,18 @@ class Analysing(Reading, Modelling, total=False):
 
 
 def sources(data: Data) -> list[str]:
-    return [os.fspath(item) for item in ([data] if isinstance(data, str | os.PathLike) else data)]
+    named = [os.fspath(item) for item in ([data] if isinstance(data, str | os.PathLike) else data)]
+    if "" in named:  # As from an unset shell variable. It would pass for the current folder.
+        raise InputError("The name of the data is empty. Name a file or a folder.")
+    return [str(expanded(name)) if name.startswith("~") else name for name in named]
+
+
+def expanded(path: Location) -> Path:
+    """With ~ as the home folder. Any other name that starts so, such as ~sales.csv, is a file's."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path).absolute()
 
 
 def text(typed: str) -> str:

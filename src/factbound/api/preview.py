@@ -20,11 +20,14 @@ class Preview:
 def preview(dataset: Dataset, lang: str) -> Preview:
     """The tables are those that a run would get. Their cells are shown with the real values put back."""
     tables: list[dict[str, Any]] = dataset.profile.public(lang)["tables"]
+    reveal = dataset.pseudonyms.reveal
     for table, shown in zip(dataset.profile.tables, tables, strict=True):
         shown.pop("in_place", None)  # A path on the server.
-        shown["notes"] = [note.text(lang) for note in table.notes if note.key != "personal"]  # The columns say that.
+        # Which columns are personal is marked on the columns themselves.
+        shown["notes"] = [reveal(note.text(lang)) for note in table.notes if note.key != "personal"]
+        shown["columns"] = [column | {"name": reveal(column["name"])} for column in shown["columns"]]
         shown["preview"] = _first_rows(dataset, table)
-    return Preview(tables, suggested_requests(dataset, lang))
+    return Preview(tables, list(map(reveal, suggested_requests(dataset, lang))))
 
 
 def _first_rows(dataset: Dataset, table: Table) -> list[list[Any]]:

@@ -1,5 +1,6 @@
 """The command line: options in, one call of the Python API, results out."""
 
+import errno
 import gc
 import os
 import signal
@@ -7,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from factbound.cli import streams
-from factbound.errors import FactboundError
+from factbound.errors import FactboundError, InputError
 
 INTERRUPTED = 130
 
@@ -62,6 +63,8 @@ def _explain(error: BaseException) -> int:
         case FactboundError():
             streams.tell(str(error))
             return error.exit_status
+        case OSError(errno=errno.ENAMETOOLONG | errno.ELOOP):
+            return _explain(InputError(f"{error.filename} cannot be a path here ({error.strerror}). Give another."))
         case OSError(filename=name, strerror=cause):
             streams.tell(f"{name or 'A file'} cannot be used ({cause or error}). Check the path and the free space.")
         case MemoryError():

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from factbound.run.events import Event
 
 WAITING = 3
+_WIDEST_TABLE = 1_000
+"""No screen shows more, and padding every row to one long cell could take gigabytes."""
 
 
 def show_json(value: object, indent: int | None = 1) -> None:
@@ -80,7 +82,9 @@ def query_result(result: Result, as_json: bool) -> None:
     if as_json:
         show_json(result.records())
     else:
+        rows = [result.columns, *(list(map(_cell, row)) for row in result.rows)]
         numeric = [any(isinstance(row[at], int | float) for row in result.rows) for at in range(len(result.columns))]
-        show(_table([result.columns, *(list(map(_cell, row)) for row in result.rows)], numeric))
+        width = sum(max(map(len, column)) for column in zip(*rows, strict=True))
+        show(_table(rows, numeric) if width <= _WIDEST_TABLE else "\n".join(map("\t".join, rows)))
     if result.truncated:
         tell(f"Only the first {len(result.rows):,} rows are shown. Aggregate, or add LIMIT and OFFSET.")

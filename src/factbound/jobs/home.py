@@ -71,8 +71,8 @@ class Home:
             return "The server's disk is full. Delete some runs or free some space, then try again."
         if isinstance(error, OSError):
             return f"The server cannot use its disk ({error.strerror}). Check its home folder, then try again."
-        cause = error.__cause__ if isinstance(error.__cause__, FactboundError) else error
-        return self.without_paths(str(cause)).encode(errors="replace").decode()
+        adds_advice = type(error) is FactboundError and isinstance(error.__cause__, FactboundError)
+        return self.without_paths(str(error.__cause__ if adds_advice else error)).encode(errors="replace").decode()
 
     def existing(self, kind: Kind, name: str) -> Path:
         if not re.fullmatch(ID, name) or not (self.folder / kind / name).is_dir():

@@ -43,9 +43,9 @@ class Processes:
         outcome = _ask(process, job_id)
         ended.set()
         watcher.join()
-        is_cancelled = cancel_flag.exists()
+        is_cancelled, was_long = cancel_flag.exists(), time.monotonic() - started > _LONG_TURN_SECONDS
         # A long turn may leave much memory behind, and a failed one anything at all.
-        if outcome and outcome["status"] != "failed" and not is_cancelled and _is_recent(started):
+        if outcome and outcome["status"] != "failed" and not (is_cancelled or was_long):
             self._idle.put(process)
         else:
             _end(process)
@@ -70,10 +70,6 @@ class Processes:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-
-
-def _is_recent(moment: float) -> bool:
-    return time.monotonic() - moment < _LONG_TURN_SECONDS
 
 
 def _ask(process: Process, job_id: str) -> dict[str, Any] | None:

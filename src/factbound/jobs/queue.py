@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from dbos import DBOS, DBOSConfig, SetWorkflowID
 from sqlalchemy import URL
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from factbound.errors import InputError
 from factbound.jobs.home import Conflict, Home
@@ -28,7 +28,7 @@ _RESERVE_BYTES = 256_000
 
 
 class Queue:
-    """DBOS keeps one instance in a process, so a process has one of these."""
+    """DBOS keeps one instance in a process, so a process has one of these, which lives as long as it does."""
 
     def __init__(self, home: Home, url: str | None, worker_name: str, jobs_at_once: int) -> None:
         self._home = home
@@ -98,8 +98,8 @@ class Queue:
         try:
             with SetWorkflowID(f"{job.id}-{job.turn}"):
                 self._queue.enqueue(self._turn, job.id, job.turn)
-        except SQLAlchemyError:
-            _log.exception("Job %s could not be queued.", job.id)
+        except DBAPIError as error:
+            _log.warning("Job %s could not be queued (%s).", job.id, error.orig)
             with self._home.changing(job.id) as job:
                 job.end_turn(status="failed", message="The queue cannot be written. Check the free space, then resume.")
             return job

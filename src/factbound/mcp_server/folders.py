@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from factbound.api.kept import read_with
-from factbound.api.options import Location
+from factbound.api.options import Location, expanded
 from factbound.api.running import DEFAULT_PARENT
 from factbound.data import Profile
 from factbound.data.dataset import LINK, PROFILE
@@ -15,7 +15,7 @@ from factbound.run.folder import Record, fresh_folder
 
 class Folders:
     def __init__(self, named: Sequence[Location]) -> None:
-        self.roots = [Path(folder).expanduser().resolve() for folder in named or ["."]]
+        self.roots = [expanded(folder).resolve() for folder in named or ["."]]
         if missing := [root for root in self.roots if not root.is_dir()]:
             raise InputError(f"{missing[0]} is not a folder. Name the folders that hold the data.")
 

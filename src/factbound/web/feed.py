@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from starlette.concurrency import run_in_threadpool
 
 from factbound.data import Pseudonyms
 from factbound.data.dataset import PRIVATE
+from factbound.errors import InputError
 from factbound.jobs.home import NotFound
 from factbound.jobs.job import BUSY, JobStatus
 from factbound.run.events import Checklist, Ended, Event, ModelCall, Notice, ToolCall
@@ -68,7 +70,8 @@ class Feed:
             return "{}"
         match event:
             case Checklist(items=items):
-                event.items = [(self._names.reveal(text), status) for text, status in items]
+                with suppress(InputError):  # If the real values are damaged, the pseudonyms stay.
+                    event.items = [(self._names.reveal(text), status) for text, status in items]
             case Notice(text=text):
                 event.text = self.service.home.without_paths(text)
             case ModelCall(error=str(error)) | ToolCall(error=str(error)) | Ended(error=str(error)):

@@ -105,9 +105,9 @@ def resume_run(service: Shared, run_id: Id) -> RunView:
 def revise_run(service: Shared, run_id: Id, revision: Revision) -> RunView:
     """Have the finished report changed."""
     service.require_model()
-    return view(
-        service, service.queue.go_on(run_id, ("done",), instruction=revision.instruction, options=service.options)
-    )
+    with service.home.holding("jobs", run_id):  # An edit that is being saved ends first.
+        job = service.queue.go_on(run_id, ("done",), instruction=revision.instruction, options=service.options)
+    return view(service, job)
 
 
 @router.post("/{run_id}/refresh", status_code=201)

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
@@ -15,7 +16,6 @@ from factbound.data.encoding import read_text
 from factbound.data.sources import COMPANY_FILE, DEFINITIONS_FILE
 from factbound.errors import InputError
 from factbound.jobs.uploads import Choices, Upload
-from factbound.team.workers.describing import Description
 from factbound.web.service import Id, Shared
 
 router = APIRouter(prefix="/api/uploads", tags=["Data"])
@@ -35,6 +35,13 @@ class ReadingView(BaseModel):
     requests: list[str] = []
     problem: str | None = None
     """Why the files cannot be read yet. It names the choice that settles it, if one does."""
+
+
+class DescriptionView(BaseModel):
+    columns: dict[str, str]
+    measure: str
+    date: str
+    requests: list[str]
 
 
 class DefinitionsText(BaseModel, extra="forbid"):
@@ -144,10 +151,10 @@ def put_definitions(service: Shared, upload_id: Id, body: DefinitionsText) -> No
 
 
 @router.post("/{upload_id}/description")
-def draft_description(service: Shared, upload_id: Id, lang: Lang = "en") -> Description:
+def draft_description(service: Shared, upload_id: Id, lang: Lang = "en") -> DescriptionView:
     """Have the model draft definitions and requests. Nothing is saved."""
     upload = Upload(service.home, upload_id)
-    return describe(upload.files, lang, **service.analysing(upload))
+    return DescriptionView(**asdict(describe(upload.files, lang, **service.analysing(upload))))
 
 
 @router.post("/{upload_id}/sql")

@@ -39,11 +39,11 @@ export default {
   "The server's disk is full": "서버의 디스크가 가득 찼습니다. 기록을 삭제하거나 공간을 확보한 뒤 다시 시도하세요.",
 
   // Models
-  "{model}The provider is limiting requests": "모델 제공자가 요청을 제한하고 있습니다. 잠시 뒤에 다시 시도하세요.",
-  "{model}The provider is failing": "모델 제공자에 장애가 있거나 요청이 몰려 있습니다. 잠시 뒤에 다시 시도하세요.",
-  "{model}The provider cannot be reached": "모델 제공자에 연결할 수 없습니다. 주소와 실행 상태를 확인하세요.",
-  "{model}The provider refused the credentials": "모델 제공자가 인증을 거부했습니다. 서버에 설정한 키를 확인하세요.",
-  "{model}The provider account is out of credit": "모델 제공자 계정의 잔액이 부족합니다. 충전한 뒤 다시 시도하세요.",
+  "The provider is limiting requests": "모델 제공자가 요청을 제한하고 있습니다. 잠시 뒤에 다시 시도하세요.",
+  "The provider is failing": "모델 제공자에 장애가 있거나 요청이 몰려 있습니다. 잠시 뒤에 다시 시도하세요.",
+  "The provider cannot be reached": "모델 제공자에 연결할 수 없습니다. 주소와 실행 상태를 확인하세요.",
+  "The provider refused the credentials": "모델 제공자가 인증을 거부했습니다. 서버에 설정한 키를 확인하세요.",
+  "The provider account is out of credit": "모델 제공자 계정의 잔액이 부족합니다. 충전한 뒤 다시 시도하세요.",
 
   // Queries
   'There is no table "{table}".': "“{table}” 표가 없습니다. 표 이름을 확인하세요.",
