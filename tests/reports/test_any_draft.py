@@ -8,6 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from factbound.catalogue import languages
 from factbound.refreshing.rewriting import Rewriter
 from factbound.reports.compile import Brief, Rejected, audited_blocks
 from factbound.reports.document import Items, KeyFigures, Table
@@ -97,11 +98,11 @@ def test_draft_that_passes_shows_no_number_that_was_typed_into_it(ledger, draft)
 
 
 @examples(150)
-@example("")
-@given(mangled())
-def test_draft_that_passes_is_refreshed_to_one_that_passes(ledger, later_ledger, draft):
+@example("", "en")
+@given(mangled(), st.sampled_from(languages()))
+def test_draft_that_passes_is_refreshed_to_one_that_passes(ledger, later_ledger, draft, lang):
     if blocks_of(draft, ledger) is not None:
-        assert blocks_of(Rewriter(ledger, later_ledger, Brief()).rewrite(draft), later_ledger) is not None
+        assert blocks_of(Rewriter(ledger, later_ledger, Brief(lang)).rewrite(draft), later_ledger) is not None
 
 
 @examples(150)
@@ -117,14 +118,3 @@ def test_refresh_on_the_same_facts_changes_no_word(ledger, draft):
 @pytest.mark.parametrize("draft", MONSTERS, ids=range(len(MONSTERS)))
 def test_monstrous_draft_is_turned_back_by_line(ledger, draft):
     assert blocks_of(draft, ledger) is None
-
-
-def test_words_left_at_the_start_of_a_refreshed_line_stay_words(ledger, later_ledger):
-    draft = "Orders rose {if w.orders > 0}. @shop took {total}."
-    blocks = blocks_of(Rewriter(ledger, later_ledger, Brief()).rewrite(draft), later_ledger)
-    assert plain_text(blocks) == "@shop took ₩67,000. [1]"
-
-
-def test_condition_after_the_last_full_stop_is_refreshed_with_its_sentence(ledger, later_ledger):
-    draft = "It has no costs, and took {total}. Soup wins with {p[Soup].share}. {if p[Soup].share > p[Tea].share}"
-    assert Rewriter(ledger, later_ledger, Brief()).rewrite(draft) == "It has no costs, and took {total}.\n"

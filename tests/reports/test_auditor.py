@@ -1,6 +1,8 @@
 import pytest
 from shop import record
 
+from factbound.catalogue import entries, languages
+from factbound.reports.audit.words import mentions
 from factbound.reports.compile import Rejected
 
 TYPED = [
@@ -137,6 +139,13 @@ def test_unit_that_the_author_writes_must_be_the_facts_own(build, ledger):
 def test_name_from_the_data_does_not_start_a_supposition(build, ledger):
     record(ledger, "staff", "SELECT replace(product, 'Tea', 'Will') AS name FROM products")
     assert "claims something" in faults(build, "Will sold more than Soup.")
+
+
+@pytest.mark.parametrize("lang", languages())
+def test_every_word_list_compiles_and_needs_a_word_to_match(lang):
+    """Lists are compiled on first use, so a faulty one could otherwise wait for a rare sentence."""
+    lists = [name for name, listed in entries(lang, "audit").items() if isinstance(listed, list)]
+    assert [name for name in lists if mentions(entries(lang, "report")["other"], name)] == []
 
 
 def test_problem_names_its_line(build):
