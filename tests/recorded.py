@@ -19,7 +19,7 @@ CUE = 600
 def capture(run):
     """Each reply with what tells its request from others: the role, the turn, and how the brief ends."""
     turns, replies = Counter(), []
-    for line in (run / "sent.jsonl").read_text(encoding="utf-8").splitlines():
+    for line in dict.fromkeys((run / "sent.jsonl").read_text(encoding="utf-8").splitlines()):  # A retry counts once.
         request = json.loads(line)
         agent = request["agent"]
         turns[agent] += 1

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+from model_server import Failure
 from scripted_team import call, cli, fact, in_turn, revenue_facts, team
 
 import factbound
@@ -45,3 +47,12 @@ def test_fact_left_waiting_for_a_refused_one_does_not_hold_up_the_answer(model_s
     server = model_server(team(analyst=in_turn(first, ANSWER)))
     assert "31,000" in factbound.ask(shop, "Revenue?", model="openai:test").answer
     assert len(server.requests) == 2
+
+
+def test_conversation_goes_on_after_a_failed_question(model_server, shop):
+    replies = iter([Failure(400, "Not now"), ANSWER])
+    model_server(team(analyst=lambda _: next(replies)))
+    with factbound.conversation(shop, model="openai:test") as ask:
+        with pytest.raises(factbound.FactboundError, match="Not now"):
+            ask("Revenue?")
+        assert "31,000" in ask("Revenue, please?").answer

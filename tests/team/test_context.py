@@ -218,3 +218,11 @@ def test_step_cannot_read_the_facts_of_a_step_that_it_does_not_follow(run_team):
         )
     )
     assert "no fact 'revenue'" in requests_of(server, "Coder")[-1].last
+
+
+def test_resume_with_fewer_agents_at_once_repeats_no_call(run_team, out):
+    with pytest.raises(factbound.FactboundError, match="cap"):
+        run_team(long_plan(5, chained=False), max_calls=15)
+    assert len(requests_of(run_team.server, "Validator")) == 2
+    factbound.resume(out, parallel=1)
+    assert [request.role for request in run_team.server.requests[15:]] == ["Reporter"]

@@ -29,6 +29,7 @@ class Answering:
 
     async def ask(self, question: str) -> str:
         """A draft of the answer that the Auditor has passed. Earlier questions stay in the agent's context."""
+        self._work.gateway.failure = None  # That of an earlier question.
         profile = self._work.ledger.dataset.profile
         tables = "" if self._has_seen_data else tables_outline(profile, self._work.share(_TABLES), question)
         definitions = "" if self._has_seen_data else definitions_outline(self._work)

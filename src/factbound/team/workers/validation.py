@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import count
+from math import ceil
 
 from factbound.ledger import Fact
 from factbound.team import roles
@@ -20,6 +21,12 @@ _DISPUTES = 3_000
 def _in_order(facts: Iterable[Fact]) -> list[Fact]:
     """By author, whichever step happened to finish first, so that a resumed run forms the same batches."""
     return sorted(facts, key=lambda fact: (len(fact.origin), fact.origin, fact.id))
+
+
+def _batch_size(facts: int, parallel: int) -> int:
+    """Of even batches, since the longest sets the time."""
+    largest = min(LARGEST_BATCH, max(BATCH, ceil(facts / parallel)))
+    return ceil(facts / ceil(facts / largest))
 
 
 class Validation:
@@ -46,8 +53,8 @@ class Validation:
         if not due:
             return
         name = f"{next(self._rounds)}"
-        size = min(LARGEST_BATCH, max(BATCH, -(-len(due) // self._work.models.parallel)))
-        size = -(-len(due) // -(-len(due) // size))  # even batches, since the longest sets the time
+        # A run that is resumed with another --parallel must still form the same batches.
+        size = self._work.journal.remember(f"batch.{name}", lambda: _batch_size(len(due), self._work.models.parallel))
         batches = [due[start : start + size] for start in range(0, len(due), size)]
         jobs = (rederive(self._work, f"validator-{name}-{at}", batch) for at, batch in enumerate(batches, 1))
         seconds = {fact_id: second for found in await all_of(jobs) for fact_id, second in found.items()}
