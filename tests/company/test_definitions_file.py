@@ -106,6 +106,7 @@ def test_a_period_is_whole_only_if_the_data_covers_it(days, label, coverage):
     "formula",
     [
         "sum(a) / 1.1",
+        pytest.param("sum(a)" + " - sum(b) + count(*)" * 40, id="81 terms"),
         "sum(a) - 0.5 * sum(b)",
         "1 - sum(b) / nullif(sum(a), 0)",
         "100 * sum(a) FILTER (WHERE g = 'x') / count(b)",
@@ -118,11 +119,13 @@ def test_a_formula_split_into_rows_keeps_its_value_despite_blanks(formula):
     whole = {"amount": "sum({0})", "level": "avg({0})", "ratio": "sum({0}) / sum({1})"}[shape.kind]
     rows = "VALUES (10, 4, 'x'), (NULL, 3, 'x'), (7, NULL, 'y'), (5, 1, NULL)"
     query = f"SELECT {formula}, {whole.format(shape.top, shape.bottom)} FROM ({rows}) t(a, b, g)"
-    direct, by_rows = duckdb.connect().execute(query).fetchone()
+    direct, by_rows = duckdb.connect().execute(tree_of(query).sql("duckdb")).fetchone()
     assert float(by_rows) == pytest.approx(float(direct))
 
 
-@pytest.mark.parametrize("formula", ["count(DISTINCT a)", "median(a)", "sum(a) + 100", "sum(a) * sum(b)"])
+@pytest.mark.parametrize(
+    "formula", ["count(DISTINCT a)", "sum(a ORDER BY b)", "median(a)", "sum(a) + 100", "sum(a) * sum(b)"]
+)
 def test_a_formula_that_cannot_be_split_is_known_as_such(formula):
     assert shape_of(tree_of(formula)) is None
 

@@ -85,5 +85,6 @@ def test_any_formula_becomes_a_fact_or_is_explained(folder, formula, scope):
         assert "metrics > n" in str(error)
     else:
         assert "n" in [metric.name for metric in applied.metrics] + [unused.entry for unused in applied.unused]
-        shapes = [shape_of(tree_of(metric.formula)) for metric in applied.metrics]
-        assert shapes[0].kind == "amount"
+        for shape in filter(None, (shape_of(tree_of(metric.formula)) for metric in applied.metrics)):
+            with Dataset.open(folder) as dataset:
+                assert len(dataset.query(f"SELECT {shape.top}, {shape.bottom or 1} FROM t").rows) == 3

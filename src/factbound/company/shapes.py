@@ -29,7 +29,7 @@ def shape_of(node: exp.Expr) -> Shape | None:
         return inner and Shape(inner.kind, f"CASE WHEN {condition} THEN {inner.top}{otherwise} END")
     if isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Div):
         return _arithmetic(node)
-    return None if node.find(exp.Distinct) else _aggregate(node)
+    return None if node.find(exp.Distinct, exp.Order) else _aggregate(node)
 
 
 def _sql(node: exp.Expr) -> str:
@@ -54,6 +54,8 @@ def _arithmetic(node: exp.Binary) -> Shape | None:
         # A sum passes over blanks, so a blank on one side must not take the other side out.
         one, other = (shape.top if shape.top == "1" else f"coalesce({shape.top}, 0)" for shape in (left, right))
         if sign != "/":
+            # A long run of terms stays flat, since the parser gives up on deep brackets.
+            one = left.top[1:-1] if isinstance(node.left, exp.Add | exp.Sub) else one
             return Shape("amount", f"({one} {sign} {other})")
         return Shape("level", one) if other == "1" else Shape("ratio", one, other)
     if left and _is_constant(node.right):
