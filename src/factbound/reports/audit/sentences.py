@@ -67,8 +67,8 @@ class Sentence:
         return [match for match in found if not excused.issuperset(range(*match.span()))]
 
     def tests_over(self, match: re.Match[str]) -> list[str]:
-        """The conditions that cover these words."""
-        return [*self.whole_tests, *self.owners[match.start()].tests]
+        """The conditions that cover these words. In Korean the deciding word of a comparison comes last."""
+        return [*self.whole_tests, *(self.owners[match.start()].tests or self.owners[match.end() - 1].tests)]
 
     def figure_in(self, match: re.Match[str]) -> Piece:
         return self.owners[match.start() + match[0].index(NUMBER)]

@@ -45,4 +45,4 @@ def _pattern(lang: str, words: str) -> re.Pattern[str] | None:
         return re.sub(r"(?<!\?P)<([A-Z_]+)>", lambda match: f"(?:{expanded(catalogue['terms'][match[1]])})", source)
 
     source = "|".join(catalogue.get(words, [])).replace("<NUMBER>", NUMBER).replace("<CHOSEN>", CHOSEN)
-    return re.compile(expanded(source), re.IGNORECASE) if source else None
+    return re.compile(expanded(source).replace(r"\b", catalogue["word_edge"]), re.IGNORECASE) if source else None
