@@ -61,5 +61,6 @@ class Conversations:
             talk.close_if_forgotten()
 
     def close(self) -> None:
-        for job_id in list(self._open):
-            self.forget(job_id)
+        """Questions under way are broken off, since their temporary files hold real values."""
+        for talk in list(self._open.values()):
+            talk.close()

@@ -1,5 +1,6 @@
 """`serve` and `worker`."""
 
+import asyncio
 import os
 import secrets
 import socket
@@ -50,7 +51,8 @@ def serve(
         announce(f"http://{shown}:{listener.getsockname()[1]}/?token={'YOUR_FACTBOUND_TOKEN' if chosen else token}")
         config = uvicorn.Config(app, ws="none", log_level="warning", access_log=False, timeout_graceful_shutdown=1)
         try:
-            uvicorn.Server(config).run([listener])
+            # Not Server.run, which would wait at the end for every request's thread, and so for a slow model.
+            asyncio.new_event_loop().run_until_complete(uvicorn.Server(config).serve([listener]))
         finally:
             service.conversations.close()
 
