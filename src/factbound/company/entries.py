@@ -5,12 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from factbound.errors import InputError
 
 if TYPE_CHECKING:
-    from yaml import MappingNode, ScalarNode, SequenceNode
+    import yaml
 
 _MAX_CHARACTERS = 100_000
 _MAX_ITEMS = 300
@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"(-?(?:[1-9]\d{0,2}(?:[,_]\d{3}){1,5}|\d{1,18})(?:\.\d{1,1
 
 @dataclass(frozen=True)
 class Entry:
-    node: "ScalarNode | SequenceNode | MappingNode"
+    node: "yaml.ScalarNode | yaml.SequenceNode | yaml.MappingNode"
     path: str = ""
 
     def mistake(self, fix: str) -> InputError:
@@ -87,7 +87,7 @@ def read_yaml(text: str) -> Entry | None:
     if len(text) > _MAX_CHARACTERS:
         raise InputError(f"Definitions may have {_MAX_CHARACTERS:,} characters. Take out old targets and totals.")
     try:
-        node = yaml.compose(text, yaml.BaseLoader)
+        node: Any = yaml.compose(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:  # The last two for a bad \U escape.
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it holds a control character or is nested too deeply"

@@ -67,6 +67,11 @@ def lead_ins(blocks: Sequence[Block]) -> set[int]:
     return places
 
 
+def running_title(document: Document, size: float, width: float) -> str:
+    """The title on one line of a footer, with room left for the page number."""
+    return text.shorten(" ".join(text.printable(plain(document.title)).split()), size, width * 0.85)
+
+
 def tile_rows(block: KeyFigures, most: int = _MOST_TILES) -> list[tuple[KeyFigure, ...]]:
     """Key figures in rows that are as even as they can be."""
     count = len(block.figures)

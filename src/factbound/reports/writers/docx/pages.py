@@ -44,7 +44,7 @@ def text_piece(page: Page, style: str, content: str, words: str, properties: str
 
 
 def page_numbers(pieces: list[Piece], page: Page) -> dict[Entry, int]:
-    numbers = {}
+    numbers: dict[Entry, int] = {}
     number, used = 1, 0.0
     for group in _kept_together(_collapsed(pieces)):
         *held, last = group

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 
 from factbound.catalogue import say
-from factbound.reports.document import Document, plain
+from factbound.reports.document import Document
 from factbound.reports.writers.docx import figures, markup, styles
 from factbound.reports.writers.docx.blocks import Composer
 from factbound.reports.writers.docx.markup import A4, MAIN_PART, WORD, Page, twips
 from factbound.reports.writers.docx.pages import NEW_PAGE, Piece, contents, page_numbers
 from factbound.reports.writers.docx.restyling import Restyling
 from factbound.reports.writers.docx.template import Template
-from factbound.reports.writers.outline import listed_levels
+from factbound.reports.writers.outline import listed_levels, running_title
 from factbound.reports.writers.package import DRAWING, OFFICE_TYPE, RELATIONSHIPS, Package
-from factbound.reports.writers.text import shorten
 from factbound.reports.writers.theme import add_theme
 
 _SPARE_ON_PAGE_ONE = 20
@@ -24,7 +23,7 @@ def write(document: Document, company_file: bytes | None = None) -> bytes:
     package, page = Package(), template.page if template else A4
     composer = Composer(package, document.lang, page)
     body = "".join(piece.xml for piece in _pieces(document, composer, page))
-    footer = "" if template and template.has_footer else _footer(plain(document.title), page)
+    footer = "" if template and template.has_footer else _footer(document, page)
     renamed = _add_styles(package, say(document.lang, "writers.latin_locale"), composer.numbered_lists, template)
     body, footer = renamed(body), renamed(footer)
     section = footer and f'<w:footerReference w:type="default" r:id="{_add_part(package, "footer", footer)}"/>'
@@ -95,8 +94,8 @@ def _set_up() -> str:
     )
 
 
-def _footer(title: str, page: Page) -> str:
-    running = shorten(" ".join(title.split()), styles.STYLES["RunningTitle"].size, page.width * 0.85)
+def _footer(document: Document, page: Page) -> str:
+    running = running_title(document, styles.STYLES["RunningTitle"].size, page.width)
     content = markup.run(f"{running}\t") + markup.field("PAGE", 1)
     return f'<w:ftr xmlns:w="{WORD}">{markup.paragraph("RunningTitle", content, markup.tab(page.width))}</w:ftr>'
 

@@ -30,6 +30,7 @@ from factbound.reports.writers.outline import (
     lead_ins,
     listed_levels,
     printed_formula,
+    running_title,
     tile_rows,
     tile_type,
 )
@@ -49,14 +50,13 @@ class Composer:
         self._captions = Captions(lang)
 
     def document(self, document: Document) -> Data:
-        title = text.printable(plain(document.title))
         return {
             "lang": self._lang,
             "fonts": _FONTS,
             "width": _WIDTH,
             "colours": palette.NAMED,
-            "name": title,
-            "footer": text.shorten(" ".join(title.split()), _FOOTER_TYPE, _WIDTH * 0.85),
+            "name": text.printable(plain(document.title)),
+            "footer": running_title(document, _FOOTER_TYPE, _WIDTH),
             "title": line(marked_at_end(document.title)),
             "subtitle": plain_line(document.subtitle),
             "contents": self._word("contents"),

@@ -18,8 +18,7 @@ from factbound.reports.document import (
     Span,
     plain,
 )
-from factbound.reports.writers import text
-from factbound.reports.writers.outline import Exhibit, tile_rows
+from factbound.reports.writers.outline import Exhibit, running_title, tile_rows
 from factbound.reports.writers.package import Package
 from factbound.reports.writers.pptx import layouts
 from factbound.reports.writers.pptx.exhibits import add_exhibit
@@ -132,8 +131,7 @@ class Deck:
         listed = " ".join(f"[{number}]" for number in numbers)
         source = listed and say(slide.lang, "writers.slide_evidence", numbers=listed)
         slide.write(layouts.SOURCE, (Span(f"{note} {source}".strip()),))
-        running = text.shorten(plain(self._document.title), FOOTER.size, FOOTER.box.width * 0.9)
-        slide.write(FOOTER, (Span(running),))
+        slide.write(FOOTER, (Span(running_title(self._document, FOOTER.size, FOOTER.box.width)),))
         slide.tree.placeholder(layouts.NUMBER, text_body(page_number(slide.number)))
         slide.save()
 

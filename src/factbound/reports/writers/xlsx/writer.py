@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from factbound.catalogue import say
-from factbound.reports.document import Calculation, Chart, Document, Picture, plain
+from factbound.reports.document import Calculation, Chart, Document, plain
 from factbound.reports.writers import palette, text
 from factbound.reports.writers.charts.axis import digits_format
+from factbound.reports.writers.outline import Captions, Exhibit
 from factbound.reports.writers.spreadsheet import Cell, Look, Sheet, Value, workbook
 
 _TITLE = Look(colour=palette.NAVY, bold=True, size=16)
@@ -26,10 +27,10 @@ def write(document: Document) -> bytes:
     values = Sheet(say(lang, "writers.values_sheet"), [])
     places = [_add_values(values, calculation) for calculation in document.calculations]
     charts = Sheet(say(lang, "writers.charts_sheet"), [])
-    figures = [block for block in document.summary + document.body if isinstance(block, Chart | Picture)]
-    for number, figure in enumerate(figures, 1):
-        if isinstance(figure, Chart):
-            _add_chart(charts, figure, f"{say(lang, 'writers.figure')} {number}.")
+    captions = Captions(lang)
+    for block in document.summary + document.body:
+        if isinstance(block, Exhibit) and (label := captions.label(block)) and isinstance(block, Chart):
+            _add_chart(charts, block, *label)
     package = workbook([_index(document, places), *(_widened(sheet) for sheet in (values, charts) if sheet.rows)])
     package.describe(document)
     return package.to_bytes()
@@ -75,11 +76,11 @@ def _add_values(sheet: Sheet, item: Calculation) -> str:
     return place
 
 
-def _add_chart(sheet: Sheet, chart: Chart, label: str) -> None:
+def _add_chart(sheet: Sheet, chart: Chart, word: str, number: int) -> None:
     scales = (chart.x_scale, chart.scale) if chart.kind == "scatter" else (chart.scale,) * len(chart.series)
     columns = [_column(series.values, scale.percent) for series, scale in zip(chart.series, scales, strict=True)]
     headers = ("", *(series.name for series in chart.series))
-    heading = f"{label} {plain(chart.caption)} [{chart.citation}]"
+    heading = f"{word} {number}. {plain(chart.caption)} [{chart.citation}]"
     _add_table(sheet, heading, chart.note, headers, [_column(chart.categories, False), *columns])
 
 
