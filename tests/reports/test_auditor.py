@@ -131,7 +131,7 @@ def test_good_writing_passes(build, draft):
 
 def test_unit_that_the_author_writes_must_be_the_facts_own(build, ledger):
     record(ledger, "wait", "SELECT max(day) - min(day) FROM orders", value="days")
-    assert build("It ran for {wait} days, a {wait}-day span. 기간은 {wait}일입니다.")
+    assert build("It ran for {wait} days, a {wait}-day span. 기간은 {wait}일이며 {wait} 초과는 없습니다.")
     assert "unit is days" in faults(build, "It ran for {wait} weeks.")
     assert "unit is days" in faults(build, "기간은 {wait}시간입니다.")
 

@@ -60,10 +60,12 @@ def opposite_proofs(sentence: Sentence) -> Iterator[str]:
 def _left_to_sign(guard: Piece, sentence: Sentence) -> str:
     """The words for which nothing answers but the sign of this guard's one value."""
     test, (cells,) = guard.tests[0], guard.cells
+    # "Growth fell" may be true of a change that is still above zero.
+    is_the_change = is_change(cells) and not mentions(sentence.text, "change_names")
     if not guard.whole_sentence:
-        owned = zip(sentence.text, sentence.owners, strict=True) if is_change(cells) else ()
+        owned = zip(sentence.text, sentence.owners, strict=True) if is_the_change else ()
         return "".join(char for char, owner in owned if owner.tests[:1] == (test,))
-    if len(sentence.guards) == 1 and (AGAINST_ZERO.search(test) or is_change(cells)):
+    if len(sentence.guards) == 1 and (AGAINST_ZERO.search(test) or is_the_change):
         return " ".join(match[0] for match in sentence.find("changes", unless="no_claim"))
     return ""
 

@@ -39,6 +39,8 @@ def wrong_measures(sentence: Sentence) -> Iterator[str]:
 
 
 def _measure(word: str) -> str:
+    if mentions(word, "unit_lookalikes"):
+        return ""
     return next((name for name, words in table("measures") if re.match(rf"(?i)(?:{words})(?![a-z])", word)), "")
 
 
