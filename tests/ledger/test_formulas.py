@@ -127,6 +127,7 @@ def test_saved_ledger_reads_back_the_same(ledger):
 def test_order_that_the_author_gave_is_kept(ledger):
     record(ledger, "ranked", "WITH t AS (FROM by_product ORDER BY revenue DESC) SELECT product FROM t")
     assert [row["product"] for row in ledger.facts["ranked"].value] == ["Soup", "Rice", "Tea"]
+    assert record(ledger, "probe", "(SELECT DISTINCT product FROM orders)").rows == [["Rice"], ["Soup"], ["Tea"]]
     assert record(ledger, "probe", "FROM ranked LIMIT 1").value == "Soup"
     with pytest.raises(FormulaError, match="ORDER BY beside the LIMIT"):
         record(ledger, "probe", "SELECT line FROM ranked JOIN products USING (product) LIMIT 1")

@@ -115,6 +115,10 @@ print(stats.pearsonr(df.amount, df.id).statistic.round(6), kmeans2(df.amount, 3,
     assert run(source).output == first
 
 
+def test_package_installed_beside_factbound_can_be_imported(run):
+    assert run("import pytest; print(pytest.__version__)").output == f"{pytest.__version__}\n"
+
+
 def test_another_warm_process_gives_the_same_chances(run, tight):
     source = "print(hash('a'), np.random.rand(), sql('SELECT random(), sum(amount) FROM sales USING SAMPLE 9'))"
     assert run(source, shaken=True).output == tight.run(source, shaken=True).output

@@ -123,7 +123,7 @@ def _usual_spelling(node: exp.Expr) -> exp.Expr:
         call = kind(**dict(zip(("this", "expression"), arguments, strict=False)))
         return exp.Paren(this=call) if isinstance(call, exp.Binary) else call
     if isinstance(node, exp.Order) and isinstance(node.parent, exp.Sum):
-        return node.this
+        return cast(exp.Expr, node.this)
     return node
 
 

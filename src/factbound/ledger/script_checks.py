@@ -14,7 +14,10 @@ from factbound.ledger.scripts import Product, ScriptRun
 _SMALL_COUNT = 100
 _LARGEST_SETTING = 12
 _TOLERANCE = 1e-4
-_CLOCK = re.compile(r"\b(utc)?(now|today)\(|\('(now|today)'\)|\bcurrent_(date|timestamp)\b", re.IGNORECASE)
+_CLOCK = re.compile(
+    r"\b(utcnow|now|today)\(\)|\.now\(|\b(Timestamp|to_datetime|datetime64)\('(now|today)'"
+    r"|(?i:\bselect\s.*\bcurrent_(date|timestamp)\b)"
+)
 _HOLDS_NUMBERS = re.compile(r"\s*([\d.]+$|(select|with|from)\s)", re.IGNORECASE)
 _WRAPPERS = ("round", "int", "float", "pd.DataFrame", "pd.Series")
 

@@ -41,7 +41,10 @@ def parse(text: str) -> exp.Query:
         raise FormulaError("The SQL has an unclosed quote or is nested too deeply.") from None
     if len(statements) != 1 or not isinstance(statements[0], exp.Query):
         raise FormulaError("A formula is exactly one SELECT query. For a PIVOT, use FILTER or long rows instead.")
-    return statements[0]
+    query = statements[0]
+    while isinstance(query, exp.Subquery) and query.is_wrapper and isinstance(query.this, exp.Query):
+        query = query.this.pop()
+    return query
 
 
 def compile_sql(text: str, profile: Profile, facts: Mapping[str, Fact], *, expand: bool = False) -> Query:

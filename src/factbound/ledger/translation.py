@@ -18,13 +18,13 @@ _OPERATORS: dict[type, type[exp.Expr]] = {
 
 def as_sql(expression: Expression) -> Query:
     """It is for tracing, not for running: it keeps only what decides where a number can end up."""
-    cells = exp.select(*(f"NULL AS {name}" for name in ["none", *expression.cells]))
+    cells = exp.select(*(f"NULL AS {name}" for name in expression.cells))
     return Query(exp.select(_part(expression.tree)).from_("cells").with_("cells", as_=cells), {}, ["cells"])
 
 
 def _part(node: ast.AST) -> exp.Expr:
     match node:
-        case ast.Constant(value=value):
+        case ast.Constant(value=int() | float() | str() as value):
             return exp.convert(value)
         case ast.Name(id=name):
             return exp.column(name)
