@@ -46,5 +46,6 @@ def check_row_order(query: Query, result: Computed, dataset: Dataset) -> None:
     if not same_values(result, other):
         raise FormulaError(
             "A formula must give the same result each time, and this one depends on the order of tied rows. End each "
-            "ORDER BY in a window or aggregate with a unique column, as in first(name ORDER BY total DESC, name)."
+            "ORDER BY in a window or aggregate with a unique column, as in first(name ORDER BY total DESC, name), "
+            "and prefer exact functions to approximate ones."
         )
