@@ -1,6 +1,6 @@
-"""Times reading and profiling a clean CSV against DuckDB's bare load of it, and reads it with too little memory.
+"""Times reading and profiling CSV files of several styles against DuckDB's bare load of each into memory.
 
-python benchmarks/reading.py [--rows 10000000] [--memory-limit 300MB]
+python -m benchmarks.reading [--rows 1000000] [--memory-limit 300MB]
 """
 
 import argparse
@@ -10,49 +10,48 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
 
 import duckdb
 
-from factbound.data import Dataset, ReadOptions, load
+from benchmarks.inputs import ORDERS, write
+from factbound.data import ReadOptions, load
 from factbound.data.sql import literal
 
-ORDERS = """
-    SELECT i AS id, DATE '2020-01-01' + (hash(i) % 1500)::INTEGER AS day, 'region ' || hash(i, 1) % 12 AS region,
-        'product ' || hash(i, 2) % 500 AS product, 1 + hash(i, 3) % 20 AS quantity,
-        (hash(i, 4) % 1000000 / 100)::DECIMAL(18, 2) AS amount
-    FROM range({rows}) t(i)"""
+_MOMENT = "order_date + to_seconds((hash(order_id) % 86400)::INTEGER)"
+_WORD = (
+    "string_split('late parcel broken great the was and refund quick box support size', ' ')[1 + ({} % 12)::INTEGER]"
+)
+_COMMENT = " || ' ' || ".join(_WORD.format(f"hash(order_id, {place})") for place in range(14))
+_NAME = "'Anna K' || translate(customer_id[2:], '0123456789', 'aeioulmnrs')"
+STYLES = {
+    "plain": "*",
+    "M/D/Y, $1,234.50": "* REPLACE (strftime(order_date, '%-m/%-d/%Y') AS order_date,"
+    " format('${:,.2f}', amount::DOUBLE * 30) AS amount)",
+    "times, N/A": f"* REPLACE (strftime({_MOMENT}, '%m/%d/%Y %I:%M %p') AS order_date,"
+    " if(order_id % 50 = 0, 'N/A', quantity::VARCHAR) AS quantity)",
+    "free text": f"* EXCLUDE (returned), {_COMMENT} AS comment",
+    "personal columns": f"* EXCLUDE (returned, customer_id), {_NAME} AS full_name, customer_id || '@x.org' AS email",
+    "a stray cell": "* REPLACE (if(order_id = 100007, 'pending', quantity::VARCHAR) AS quantity)",
+}
 
 
-def bare_load(file: Path, database: str) -> None:
-    with duckdb.connect(database) as con:
+def bare_load(file: Path) -> None:
+    with duckdb.connect() as con:
         con.execute(f"SET enable_progress_bar = false; CREATE TABLE orders AS FROM read_csv({literal(file)})")
 
 
-def read(file: Path, folder: Path, memory_limit: str | None) -> None:
-    load([str(file)], folder, ReadOptions(memory_limit=memory_limit)).close()
+def read(file: Path, memory_limit: str | None) -> None:
+    load([str(file)], file.with_name("run"), ReadOptions(memory_limit=memory_limit)).close()
 
 
-class Seconds(NamedTuple):
-    """On a busy machine, only the processor's time repeats from run to run."""
-
-    clock: float
-    processor: float
-
-    def __str__(self) -> str:
-        return f"{self.clock:.1f} s ({self.processor:.1f} s of processor time)"
-
-    def times(self, other: "Seconds") -> str:
-        return f"{self.clock / other.clock:.2f} ({self.processor / other.processor:.2f}) times"
-
-
-def timed(work: Callable[..., None], *arguments: object) -> Seconds:
+def timed(work: Callable[..., None], *arguments: object) -> tuple[float, float]:
+    """Seconds by the clock and of the processor. On a busy machine, only the second repeats from run to run."""
     clock, processor = time.perf_counter(), time.process_time()
     work(*arguments)
-    return Seconds(time.perf_counter() - clock, time.process_time() - processor)
+    return time.perf_counter() - clock, time.process_time() - processor
 
 
-def seconds(work: Callable[..., None], *arguments: object) -> Seconds:
+def seconds(work: Callable[..., None], *arguments: object) -> tuple[float, float]:
     """In a process of its own, so that no run inherits another's warm memory."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(timed, work, *arguments).result()
@@ -60,25 +59,16 @@ def seconds(work: Callable[..., None], *arguments: object) -> Seconds:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=10_000_000)
-    parser.add_argument("--memory-limit", default="300MB")
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--memory-limit")
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name, duckdb.connect() as con:
-        folder, orders = Path(name), ORDERS.format(rows=given.rows)
-        file = folder / "orders.csv"
-        con.execute(f"SET enable_progress_bar = false; COPY ({orders}) TO {literal(file)}")
-        print(f"{given.rows:,} rows, {file.stat().st_size / 1e6:.0f} MB")
-        in_memory = seconds(bare_load, file, ":memory:")
-        to_file = seconds(bare_load, file, str(folder / "bare.duckdb"))
-        print(f"DuckDB's load: {to_file} into a database file, {in_memory} into memory")
-        for limit in (None, given.memory_limit):
-            taken = seconds(read, file, folder / f"run-{limit}", limit)
-            ratios = f"{taken.times(to_file)} and {taken.times(in_memory)} those"
-            print(f"Read and profiled{f' within {limit}' if limit else ''}: {taken}, {ratios}")
-        expected = con.execute(f"SELECT sum(amount) FROM ({orders})").fetchall()[0][0]
-        with Dataset.open(folder / f"run-{given.memory_limit}") as dataset:
-            found = dataset.query("SELECT sum(amount) FROM orders").rows[0][0]
-        print(f"Sum of amounts: {found:,.2f}, off by {found - float(expected):g}")
+    orders = ORDERS.format(first=0, rows=given.rows)
+    print("| Style | Bare load, s | Read, s | Times as long | Times the processor time |\n|---|--:|--:|--:|--:|")
+    for style, cells in STYLES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            file = write(f"SELECT {cells} FROM ({orders})", Path(folder, "orders.csv"))
+            bare, ours = seconds(bare_load, file), seconds(read, file, given.memory_limit)
+        print(f"| {style} | {bare[0]:.1f} | {ours[0]:.1f} | {ours[0] / bare[0]:.1f} | {ours[1] / bare[1]:.1f} |")
 
 
 if __name__ == "__main__":

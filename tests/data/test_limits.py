@@ -17,10 +17,11 @@ WIDE = range(limits.MAX_COLUMNS + 1)
         ("t.csv", ",".join(f"c{n}" for n in WIDE) + "\n1\n", "5,000 columns"),
         ("t.json", json.dumps([{f"c{n}": n for n in WIDE}]), "5,000 columns"),
         ("t.jsonl", '{"a":' * 40 + "1" + "}" * 40, "32 levels"),
+        ("t.csv", "".join(f"Shop {n}\nitem,qty,cost\nTea,1,2\n\n" for n in range(201)), "200 tables"),
     ],
-    ids=["csv", "json", "nesting"],
+    ids=["csv", "json", "nesting", "tables"],
 )
-def test_too_many_columns_or_levels_are_refused(write, open_files, name, content, cause):
+def test_too_many_columns_levels_or_tables_are_refused(write, open_files, name, content, cause):
     with pytest.raises(InputError, match=cause):
         open_files(write(content, name))
 

@@ -118,3 +118,8 @@ def test_each_measure_of_a_period_has_its_column_and_people_stay_hidden(read):
     assert result.columns == ["Email", "period", "In", "Out"]
     assert [row[2:] for row in result.rows] == [(1, 2), (3, 4), (5, 6)]
     assert "@" not in result.rows[0][0] and dataset.profile.tables[1].columns[0].personal
+
+
+def test_a_table_with_every_other_row_empty_is_one_table(read):
+    dataset = read("item,qty,shop\n\n" + "".join(f"Tea,{qty},East\n\n" for qty in (5, 7, 2024, 9, 4)))
+    assert [table.rows for table in dataset.profile.tables] == [5]

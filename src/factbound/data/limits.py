@@ -9,6 +9,7 @@ import duckdb
 from factbound.errors import InputError
 
 MAX_COLUMNS = 5_000
+MAX_TABLES_IN_SHEET = 200
 MAX_NESTING = 32
 MAX_COPIED_BYTES = 20_000_000_000
 MAX_WORKBOOK_BYTES = 2_000_000_000

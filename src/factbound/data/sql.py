@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -75,20 +75,14 @@ def extracted(value: str, pattern: str, group: int = 0) -> str:
     return f"regexp_extract({value}, {literal(pattern)}, {group})"
 
 
+def unpivoted(table: str, places: Iterable[int]) -> str:
+    """A row for each filled cell of the text columns c0, c1, …, with its `place`, as text, and its `value`."""
+    named = ", ".join(f'c{place} AS "{place}"' for place in places)
+    return f"{table} UNPIVOT (value FOR place IN ({named}))"
+
+
 def all_empty(cells: Iterable[str]) -> str:
     return " AND ".join(f"{cell} ISNULL" for cell in cells)
-
-
-def tally(table: str, places: Iterable[int]) -> str:
-    """Each distinct value of the text columns c0, c1, … with its column's place and its count."""
-    each = [f"SELECT {p}, c{p}, count(*) FROM {table} WHERE c{p} NOTNULL GROUP BY c{p}" for p in places]
-    return " UNION ALL ".join(["SELECT 0 AS place, '' AS value, 0::BIGINT AS n WHERE false", *each])
-
-
-def of_all_tables(relations: Mapping[str, str]) -> str:
-    """The rows of all the relations, each with its key as `tbl`."""
-    each = (f"SELECT {literal(name)} AS tbl, * FROM {relation}" for name, relation in relations.items())
-    return f"({' UNION ALL '.join(each)})"
 
 
 def reserved_words(con: Connection) -> set[str]:

@@ -1,6 +1,6 @@
 """What the stages of loading hand to one another. Until a table is published its columns are c0, c1, …"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -8,7 +8,10 @@ from pathlib import Path
 from factbound.data.definitions import Definitions
 from factbound.data.options import ReadOptions
 from factbound.data.profile import Note
-from factbound.data.sql import Connection, column_types, path_text, tally
+from factbound.data.sql import Connection, column_types, literal, path_text, unpivoted
+
+_MANY_TABLES = 8
+_MANY_COLUMNS = 20
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Workspace:
         name = self.new_name()
         self.con.execute(f"CREATE TABLE {name} AS {select}")
         return name
+
+    def of_all_tables(self, relations: Mapping[str, str]) -> str:
+        """The rows of all the relations, each with its key as `tbl`.
+
+        Many are copied into one, since the engine compiles a query's patterns anew for each that it reads.
+        """
+        every = " UNION ALL ".join(f"SELECT {literal(name)} AS tbl, * FROM {rows}" for name, rows in relations.items())
+        return self.table(every) if len(relations) > _MANY_TABLES else f"({every})"
 
     def instead_of(self, table: str, select: str) -> str:
         name = self.table(select)
@@ -77,8 +88,8 @@ class Staged:
     def labels(self, work: Workspace) -> str:
         """A table of the text columns' distinct values, so that no check of text has to visit every row."""
         if not self._labels:
-            texts = (place for place, kind in enumerate(self.types(work)) if kind == "VARCHAR")
-            self._labels = work.table(tally(self.table, texts))
+            self._labels = work.table("SELECT 0 AS place, '' AS value, 0::BIGINT AS n WHERE false")
+            self._count(work, [place for place, kind in enumerate(self.types(work)) if kind == "VARCHAR"])
         return self._labels
 
     def forget_labels(self, work: Workspace) -> None:
@@ -97,7 +108,16 @@ class Staged:
         """Brings `labels` up to date with text columns that have changed."""
         if places:
             work.con.execute(f"DELETE FROM {self.labels(work)} WHERE list_contains({places}, place)")
-            work.con.execute(f"INSERT INTO {self.labels(work)} {tally(self.table, places)}")
+            self._count(work, places)
+
+    def _count(self, work: Workspace, places: list[int]) -> None:
+        """Column by column is faster in a long table, but takes a megabyte and a plan for each."""
+        if len(places) > _MANY_COLUMNS:
+            each = [f"SELECT place, value, count(*) FROM {unpivoted(self.table, places)} GROUP BY ALL"]
+        else:
+            each = [f"SELECT {p}, c{p}, count(*) FROM {self.table} WHERE c{p} NOTNULL GROUP BY c{p}" for p in places]
+        if each:
+            work.con.execute(f"INSERT INTO {self._labels} {' UNION ALL '.join(each)}")
 
 
 def note(key: str, /, *, warning: bool = False, **values: str | int | float) -> Note:

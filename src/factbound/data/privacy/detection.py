@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from factbound.data.options import ReadOptions
 from factbound.data.privacy import patterns
-from factbound.data.sql import contains, exists, matches, of_all_tables, replaced, rows
+from factbound.data.sql import contains, exists, matches, replaced, rows
 from factbound.data.staging import Staged, Workspace, listed
 from factbound.errors import InputError
 
@@ -131,7 +131,7 @@ def _shares(work: Workspace, tables: dict[str, Staged]) -> dict[str, dict[int, S
         "resident": matches("value", patterns.BARE_NATIONAL),
         "barcode": f"length(value) = 13 AND {_passes_barcode_check('value[:13]')}",
     }
-    sample = of_all_tables({name: f"({_sample(work, staged)})" for name, staged in tables.items()})
+    sample = work.of_all_tables({name: f"({_sample(work, staged)})" for name, staged in tables.items()})
     averages = ", ".join(f"avg(({test})::INTEGER)" for test in tests.values())
     shares: dict[str, dict[int, Shares]] = {name: {} for name in tables}
     for name, place, *found in rows(work.con, f"SELECT tbl, place, count(*), {averages} FROM {sample} GROUP BY ALL"):

@@ -8,7 +8,7 @@ from factbound.data.privacy.detection import is_named, names_a_thing
 from factbound.data.privacy.headers import named_after_people
 from factbound.data.privacy.in_text import contacts, given_first, known_names, korean_names, strangers
 from factbound.data.sources import distinct_names
-from factbound.data.sql import contains, exists, literal, literals, matches, of_all_tables, replaced, rows
+from factbound.data.sql import contains, exists, literal, literals, matches, replaced, rows
 from factbound.data.staging import Heading, Staged, Workspace, listed, note
 from factbound.data.tidy.cells import NO_ANSWER
 
@@ -69,12 +69,13 @@ class Replacements:
             every = f"({labels} UNION ALL SELECT {_HEADERS}, unnest([{literals(headers)}]::VARCHAR[]))"
             texts[name] = _without(every, [*self._kinds[name], *revealed])
             not_things[name] = _without(texts[name], [p for p, column in enumerate(names) if names_a_thing(column)])
-        self._add(contacts(of_all_tables(texts)))
-        self._add(strangers(of_all_tables(not_things)))
-        self._add(korean_names(_without(of_all_tables(not_things), [_HEADERS])))
+        all_texts, all_but_things = map(self._work.of_all_tables, (texts, not_things))
+        self._add(contacts(all_texts))
+        self._add(strangers(all_but_things))
+        self._add(korean_names(_without(all_but_things, [_HEADERS])))
         found = f"(SELECT part FROM {self._found} WHERE kind = 'person')"
         if exists(self._work.con, f"FROM {found}"):
-            self._add(known_names(self._work, of_all_tables(texts), found))
+            self._add(known_names(self._work, all_texts, found))
 
     def _add(self, select: str) -> None:
         self._work.con.execute(

@@ -23,7 +23,7 @@ def read_columns(
     choose = partial(choose_readings, origin, work.options, headings, may_use_decimal_comma=may_use_decimal_comma)
     step = one_row(work.con, f"SELECT count(*) FROM {table}")[0] // SAMPLE_ROWS
     settled = _settled_by_sample(work.con, table, list(headings), step, choose) if step > 2 else {}
-    rest = spellings(work.con, table, (place for place in headings if place not in settled))
+    rest = spellings(work.con, table, [place for place in headings if place not in settled])
     return choose(rest | settled)
 
 

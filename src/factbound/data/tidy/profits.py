@@ -14,7 +14,8 @@ _PROFIT = (
     r"(?i)\b(?:profit|ebit(?:da)?|ebt|surplus|(?:gross|contribution) margin"
     r"|(?:operating|pre-?tax) (?:income|loss|result)"
     r"|(?:income|earnings|loss|result) (?:before|after|from operations)|(?:closing|ending) (?:balance|cash))\b"
-    r"|(?i:^net\b)|(?:총|영업|순|차감 ?전|경상|공헌) ?(?:이익|손실|손익)|순매출|기말 ?잔액"
+    r"|\bnet (?:\w+ )?(?:income|loss|earnings|result|sales|revenues?|cash|assets|pay|change|increase|decrease)\b"
+    r"|(?:총|영업|순|차감 ?전|경상|공헌) ?(?:이익|손실|손익)|순매출|기말 ?잔액"
 )
 _RATIO = re.compile(r"(?i)%|\b(?:margin|ratio|rate|per share|eps)\b|[율률]|주당")
 _MOST_PARTS = 30
@@ -64,11 +65,13 @@ def _is_made_of(values: list[float], parts: list[list[float]]) -> bool:
     running = [(value, [0.0, *accumulate(cells)]) for value, cells in columns if value and set(cells) != {value}]
     if len(parts) == 1:
         return values == parts[0]
-    # Rounding may explain a gap only where the signs are too few to close it by chance.
-    rounded_parts = len(parts) if len(running) > 1 or len(parts) < 5 else 0
     for count in range(_MOST_TURNS + 1):
         for turns in combinations(range(1, len(parts)), count):
-            agreeing = sum(agree(value, _signed_sum(sums, turns), rounded_parts) for value, sums in running)
+            totals = [(value, _signed_sum(sums, turns)) for value, sums in running]
+            agreeing = sum(agree(value, total, len(parts)) for value, total in totals)
+            # Among many signs, some come near enough to one number by chance.
+            if agreeing == 1 and len(parts) > 4:
+                agreeing = sum(agree(value, total, 0) for value, total in totals)
             if agreeing and agreeing * 2 >= len(running):
                 return True
     return False

@@ -56,7 +56,9 @@ def _stacked(region: Region) -> list[Region]:
     """Another table starts after an empty row, with a header or a title unlike that of the table above."""
     body = region.rows
     starts, last = [0], _heading(body[: 5 * _HEAD_ROWS])
-    for at in (at for at in range(1, len(body)) if body[at].number > body[at - 1].number + 1):
+    steps = [below.number - above.number for above, below in pairwise(body)]
+    spacing = sorted(steps)[len(steps) // 10] if steps else 1  # Some exports leave every other row empty.
+    for at in (at for at, step in enumerate(steps, 1) if step > spacing):
         found = _heading(body[at : at + _HEAD_ROWS], at_once=True)
         if not found or not last or found.header.number <= last.header.number:
             last = last or found

@@ -1,10 +1,10 @@
 """The evidence for choosing types: every cell is classed in the engine, and only the classes come back."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from factbound.data.sql import Connection, contains, extracted, matches, rows
+from factbound.data.sql import Connection, contains, extracted, matches, rows, unpivoted
 from factbound.data.tidy import dates, numbers
 from factbound.data.tidy.cells import MISSING
 
@@ -73,16 +73,16 @@ def _traits() -> str:
         ELSE '' END"""
 
 
-def spellings(con: Connection, table: str, places: Iterable[int]) -> dict[int, list[Spelling]]:
+def spellings(con: Connection, table: str, places: Collection[int]) -> dict[int, list[Spelling]]:
     columns_seen: dict[int, list[Spelling]] = defaultdict(list)
-    if not (columns := ", ".join(f'c{place} AS "{place}"' for place in places)):
+    if not places:
         return columns_seen
     found = rows(
         con,
         f"""
         WITH seen AS (
             SELECT place, value, count(*) AS n, min(row) AS row
-            FROM {table} UNPIVOT (value FOR place IN ({columns})) GROUP BY ALL
+            FROM {unpivoted(table, places)} GROUP BY ALL
         ), dated AS (
             SELECT *, {dates.day_part("value")} AS day, {numbers.figure("value")} AS bare FROM seen
         ), parsed AS MATERIALIZED (

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from factbound.data.limits import MAX_TABLES_IN_SHEET
 from factbound.data.profile import Note
 from factbound.data.sql import all_empty, literal, literals, one_row, rows
 from factbound.data.staging import Heading, Origin, Staged, Workspace, listed, note, rows_note
@@ -47,6 +48,8 @@ def tidy_all(work: Workspace, origin: Origin, grid: Grid) -> list[Tidied]:
     regions = find_regions(work.con, cells, grid.width) if work.options.header_row is None else []
     if not regions:
         return [_tidy(work, _Sheet(work, origin, replace(grid, table=cells), notes))]
+    if len(regions) > MAX_TABLES_IN_SHEET:
+        raise InputError(f"{origin} holds over {MAX_TABLES_IN_SHEET} tables. Read it as one, with --header-row.")
     tables = []
     for region in sorted(regions, key=lambda region: -len(region.rows)):
         first, last = region.rows[0].number, region.rows[-1].number
@@ -65,9 +68,12 @@ def _clean(work: Workspace, grid: Grid) -> tuple[str, list[Note]]:
     every = all_cells(grid.width)
     cells = f"SELECT unnest({every}) AS cell, unnest(range({grid.width})) AS place FROM {grid.table}"
     untidy = dict(rows(work.con, untidy_columns(cells, "cell")))
-    each = (f"{cleaned(f'c{p}') if p in untidy else _unless_blank(p)} AS c{p}" for p in range(grid.width))
-    fields = f"if(c{grid.width - 1} NOTNULL, {grid.width}, list_count({every}))"
-    numbered = f"SELECT rowid + 1 AS row, {fields} AS fields, {', '.join(each)} FROM {grid.table}"
+    # One expression over a list plans far faster than one for each of many columns.
+    tidied = f"list_transform([{', '.join(f'c{p}' for p in untidy)}]::VARCHAR[], lambda cell: {cleaned('cell')})"
+    new = {place: f"tidied[{at}]" for at, place in enumerate(untidy, 1)}
+    each = ", ".join(new.get(place, f"nullif(c{place}, '')") + f" AS c{place}" for place in range(grid.width))
+    fields = f"if(c{grid.width - 1} NOTNULL, {grid.width}, list_count({every})) AS fields"
+    numbered = f"SELECT row, {fields}, {each} FROM (SELECT rowid + 1 AS row, *, {tidied} AS tidied FROM {grid.table})"
     table = work.instead_of(grid.table, numbered)
     _remove_empty_rows(work, table, grid.width)
     return table, [note("spaces")] * any(untidy.values())
@@ -75,10 +81,6 @@ def _clean(work: Workspace, grid: Grid) -> tuple[str, list[Note]]:
 
 def _remove_empty_rows(work: Workspace, table: str, width: int) -> None:
     work.con.execute(f"DELETE FROM {table} WHERE {all_empty(f'c{place}' for place in range(width))}")
-
-
-def _unless_blank(place: int) -> str:
-    return f"nullif(c{place}, '')"
 
 
 def _tidy(work: Workspace, sheet: "_Sheet") -> Tidied:
