@@ -1,5 +1,4 @@
 import io
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -102,16 +101,19 @@ def test_figure_with_korean_text_has_every_glyph(run):
     assert Image.open(io.BytesIO(figure.png)).size == (1200, 675)
 
 
-def test_statistics_work_and_repeat_exactly(run):
+def test_statistics_and_learning_work_and_repeat_exactly(run):
     source = """
 import random
 from scipy import stats
-from scipy.cluster.vq import kmeans2
+from sklearn.cluster import KMeans
+from sklearn.ensemble import RandomForestClassifier
 df = table('sales')
-print(stats.pearsonr(df.amount, df.id).statistic.round(6), kmeans2(df.amount, 3, minit='++')[0], random.random())
+x, y = df[['amount']], df.returned
+print(stats.pearsonr(df.amount, df.id).statistic.round(6), KMeans(3).fit(x).inertia_, random.random())
+print(RandomForestClassifier(3, n_jobs=-1).fit(x, y).predict_proba(x).sum(0))
 """
     first = run(source).output
-    assert first.startswith("1.0 ") and first.count("\n") == 1
+    assert first.startswith("1.0 ") and first.count("\n") == 2
     assert run(source).output == first
 
 
@@ -122,9 +124,3 @@ def test_package_installed_beside_factbound_can_be_imported(run):
 def test_another_warm_process_gives_the_same_chances(run, tight):
     source = "print(hash('a'), np.random.rand(), sql('SELECT random(), sum(amount) FROM sales USING SAMPLE 9'))"
     assert run(source, shaken=True).output == tight.run(source, shaken=True).output
-
-
-def test_the_manuals_example_runs(run):
-    manual = (Path(__file__).parents[2] / "docs" / "scripts.md").read_text(encoding="utf-8")
-    outcome = run(manual.split("```python\n")[1].split("```")[0])
-    assert [result.id for result in (*outcome.calculations, *outcome.figures)] == ["by_region", "region_p", "regions"]

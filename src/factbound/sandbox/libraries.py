@@ -1,25 +1,38 @@
 """The slow libraries that only some scripts use. The warm process loads each once, when a script first needs it."""
 
-import importlib
 import io
 import os
 import re
+from importlib import import_module
+from importlib.util import find_spec
 
+_CHARTS = "matplotlib"
 _SIGNS = {
-    "statistics": re.compile(r"\bscipy\b"),
-    "charts": re.compile(r"\b(plt|matplotlib|save_figure)\b|\.(plot|hist|boxplot)\b"),
+    "scipy.stats": re.compile(r"\bscipy\b"),
+    "sklearn.linear_model": re.compile(r"\bsklearn\b"),
+    _CHARTS: re.compile(r"\b(plt|matplotlib|save_figure)\b|\.(plot|hist|boxplot)\b"),
 }
 
 
+def can_draw() -> bool:
+    """Reports draw their own charts, so matplotlib is there only if the user installed it."""
+    return find_spec(_CHARTS) is not None
+
+
+def draws(source: str) -> bool:
+    return bool(_SIGNS[_CHARTS].search(source))
+
+
 def needed_by(source: str) -> set[str]:
-    return {library for library, sign in _SIGNS.items() if sign.search(source)}
+    named = {library for library, sign in _SIGNS.items() if sign.search(source)}
+    return named if can_draw() else named - {_CHARTS}
 
 
 def load(library: str) -> None:
-    if library == "charts":
+    if library == _CHARTS:
         _set_up_charts()
     else:
-        importlib.import_module("scipy.stats")
+        import_module(library)
 
 
 def _set_up_charts() -> None:

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PIL import Image
 from pydantic import ConfigDict, RootModel
 
+from factbound.sandbox.libraries import can_draw
 from factbound.sandbox.records import IMPORTANCES, MAX_ROWS, Figure, Outcome, Tracked
 
 _MAX_PIXELS = 25_000_000
@@ -80,6 +80,9 @@ def _check_table(table: Tracked) -> None:
 
 def _redrawn(figure: Figure) -> Figure:
     """Keep the pixels alone, so that nothing else travels into a report inside the file."""
+    _require(can_draw(), "figures need matplotlib")
+    from PIL import Image  # It comes with matplotlib.
+
     png = io.BytesIO()
     try:
         with Image.open(io.BytesIO(figure.png), formats=["PNG"]) as image:

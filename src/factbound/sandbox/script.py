@@ -11,16 +11,17 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from factbound.sandbox import kit
+from factbound.sandbox import kit, libraries
 from factbound.sandbox.records import Job, Limits, Outcome
 from factbound.sandbox.tables import Tables
 
 _FILENAME = "<script>"
 _MESSAGE_LENGTH, _LINE_LENGTH = 500, 160
 _ADVICE = {
-    PermissionError: ". A script has one process, no network and only its own folder. Read data with table() or sql().",
-    ModuleNotFoundError: ". Use pandas, NumPy, SciPy, matplotlib or DuckDB.",
+    PermissionError: "A script has one process, no network and only its own folder. Read data with table() or sql().",
+    ModuleNotFoundError: "Use pandas, NumPy, SciPy, scikit-learn or DuckDB.",
 }
+_CANNOT_DRAW = "Drawing needs matplotlib, which is not installed. Track the table instead: a report can chart it."
 
 
 def run(job: Job, tables: Tables, limits: Limits) -> Outcome:
@@ -71,8 +72,9 @@ def _explain(error: BaseException, source: str, limits: Limits) -> str:
     elif message == "RuntimeError: can't start new thread":
         message = limits.exceeded("threads")
     advice = next((advice for kind, advice in _ADVICE.items() if isinstance(error, kind)), "")
-    message = message[:_MESSAGE_LENGTH] + advice
-    if not lines:
-        return message
-    text = "".join(source.split("\n")[lines[-1] - 1 : lines[-1]]).strip()
-    return f"{message}\nat line {lines[-1]}: {text[:_LINE_LENGTH]}"
+    text = "".join(source.split("\n")[lines[-1] - 1 : lines[-1]]).strip() if lines else ""
+    if libraries.draws(text) and not libraries.can_draw():
+        advice = _CANNOT_DRAW
+    place = f"\nat line {lines[-1]}: {text[:_LINE_LENGTH]}" if lines else ""
+    said = message[:_MESSAGE_LENGTH]
+    return (f"{said.rstrip('.')}. {advice}" if advice else said) + place

@@ -38,7 +38,8 @@ async def code(work: Workspace, name: str, origin: str, task: str, **context: st
     """One Coder's whole life. It records facts as `origin`, and its reply joins the notes."""
     coder = Member(work, roles.CODER, name)
     recorder = Recorder(work, coder, origin)
-    scripts = "" if sandbox.unavailable() else roles.prompt("scripts")
+    abilities = [] if sandbox.unavailable() else ["scripts", "figures"] if sandbox.can_draw() else ["scripts"]
+    scripts = " ".join(map(roles.prompt, abilities))
     coder.equip([*recorder.tools(), look_tool(work)], f"{scripts}\n\n{listing(work.skills.values(), 'coder')}".strip())
     brief = sections(
         data=tables_outline(work.ledger.dataset.profile, work.share(_TABLES), task),
