@@ -44,9 +44,8 @@ def leads(study: Study) -> Iterator[Lead]:
     r, df = correlation(np.where(first_day.days >= settled, first_day.days, np.nan), repeat.values)
     penalty = study.penalty(_COHORT_SHARE, 1)
     late = first_day.days > (settled + first_day.days.max()) / 2
-    if study.is_promising(p_of(r, df), penalty) and firsts.may_matter(
-        repeat, late, ~late & (first_day.days >= settled)
-    ):
+    early = ~late & (first_day.days >= settled)
+    if study.is_promising(p_of(r, df), penalty) and firsts.may_matter(repeat, late, early):
         grain: Grain = "week" if study.timeline.length < 120 else "month" if study.timeline.length < 500 else "quarter"
         confirm = partial(_cohorts, firsts, first_day, settled, grain, penalty)
         yield Lead("cohort", [repeat, first_day], 0.7, confirm, repeat, p=p_of(r, df) * penalty)
@@ -61,25 +60,24 @@ def _window(timeline: Timeline, entity: Group) -> int:
     return next((days for days in fitting if days >= 1.5 * usual and days > _WINDOWS[0]), fitting[-1])
 
 
-def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, Date] | None:
-    """A study with a row for each entity that has had the whole window in which to come back."""
-    compared = study.focus.groups[:_MAX_GROUPS]
-    days, day = _window(timeline, entity), f"CAST({timeline.date.sql} AS DATE)"
+def _first_visits(study: Study, entity: Group, days: int, stop: str, every: int = 1) -> str:
+    """What follows FROM: for one entity in `every`, its first_visit, its groups then (g0...), and if it came_back."""
+    assert study.timeline
+    compared, day = study.focus.groups[:_MAX_GROUPS], f"CAST({study.timeline.date.sql} AS DATE)"
     picks = "".join(f", {group.sql} AS g{place}" for place, group in enumerate(compared))
-    firsts = "".join(
-        f", min(CASE WHEN visit = first_visit THEN g{place} END) AS g{place}" for place in range(len(compared))
-    )
-    deadline = f"first_visit + {interval('day', days)}"
-
-    def entities(stop: str, among: str = "") -> str:
-        return f"""(SELECT entity, first_visit,
+    firsts = "".join(f", min(CASE WHEN visit = first_visit THEN g{at} END) AS g{at}" for at in range(len(compared)))
+    deadline, among = f"first_visit + {interval('day', days)}", f" AND {one_in(every, entity.sql)}" * (every > 1)
+    return f"""(SELECT entity, first_visit,
   max(CASE WHEN visit > first_visit AND visit <= {deadline} THEN 1 ELSE 0 END) AS came_back{firsts}
   FROM (SELECT {entity.sql} AS entity, {day} AS visit, min({day}) OVER (PARTITION BY {entity.sql}) AS first_visit{picks}
     FROM {study.frame.source(entity, *compared)} WHERE {entity.sql} IS NOT NULL{among}) AS visits
   WHERE {deadline} < {stop} GROUP BY 1, 2) AS entities"""
 
-    every = _thinning(study, entity)
-    explored = entities(f"DATE '{timeline.span.value[0]['stop']}'", f" AND {one_in(every, entity.sql)}" * (every > 1))
+
+def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, Date] | None:
+    """A study with a row for each entity that has had the whole window in which to come back."""
+    compared, days, every = study.focus.groups[:_MAX_GROUPS], _window(timeline, entity), _thinning(study, entity)
+    explored = _first_visits(study, entity, days, moment(timeline.stop), every)
     columns = "".join(f", g{place}" for place in range(len(compared)))
     query = f"SELECT epoch(first_visit) / 86400, count(*) OVER (), came_back{columns} FROM {explored}"
     query += f" ORDER BY md5(CAST(entity AS VARCHAR)) LIMIT {_SAMPLE}"
@@ -101,7 +99,7 @@ def _entities(study: Study, timeline: Timeline, entity: Group) -> tuple[Study, D
         unit="%",
     )
     at_first = [_at_first(study, group, f"g{place}", cells[place]) for place, group in enumerate(compared)]
-    source = entities(f"(SELECT stop FROM {timeline.span.id})")
+    source = _first_visits(study, entity, days, f"(SELECT stop FROM {timeline.span.id})")
     frame = replace(study.frame, own_rows=source, rows=every * counts[0], sampled=len(rows))
     share = study.share * _GROUPS_SHARE / groups.SHARE
     first_day = replace(timeline.date, sql="first_visit", days=np.array(first_days, dtype=float))
