@@ -72,6 +72,8 @@ def locked(folder: Path) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise InputError(f"Another process is working in {folder}. Wait for it to end.") from None
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written ({error.strerror}). Use a folder that can.") from error
     try:
         _recover(folder)
         yield
