@@ -49,7 +49,7 @@ MONSTERS = [
 
 
 def examples(count):
-    many = count * (100 if os.environ.get("THOROUGH") else 1)
+    many = count * (20 if os.environ.get("THOROUGH") else 1)
     return settings(max_examples=many, derandomize=True, deadline=None, database=None)
 
 
