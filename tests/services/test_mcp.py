@@ -71,6 +71,7 @@ def test_official_client_completes_a_report_and_never_sees_a_person(model_server
         assert [Path(path).name for path in report["documents"]] == ["report.docx", "report.html"]
         assert (await use("verify", run=report["run"], data=None))["ok"]
         (root / "orders.csv").write_text(orders(first_amount=50_000))
+        assert (await use("sql", query="SELECT max(amount) FROM orders"))["rows"] == [[50_000]]
         assert "buyers" in str((await use("verify", run=report["run"]))["problems"])
 
         assert "outside" in await use("report", refused=True, out="../elsewhere")

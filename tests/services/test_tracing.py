@@ -10,7 +10,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from scripted_team import call, cli, fact, in_turn, revenue_facts, team
-from strands import Agent
+from strands import Agent, tool
 from strands.models.openai import OpenAIModel
 
 import factbound
@@ -38,6 +38,12 @@ def host_spans(monkeypatch):
     monkeypatch.setattr(trace, "_TRACER_PROVIDER", provider)
     monkeypatch.setattr("strands.telemetry.tracer._tracer_instance", None)
     return lambda: "".join(span.to_json() for span in exporter.get_finished_spans())
+
+
+@tool
+def today():
+    """The host program's own tool."""
+    return "Monday"
 
 
 class Collector(BaseHTTPRequestHandler):
@@ -71,7 +77,7 @@ def test_report_reaches_a_collector_as_one_trace_without_content(model_server, d
 def test_hosts_tracer_gets_no_content_of_ours_and_all_of_its_own(model_server, data, host_spans):
     replies = iter([Reply("Hello"), MISTAKE, ANSWER, Failure(400, "No Zanzibar here"), Reply("Goodbye")])
     model = model_server(lambda request: next(replies))
-    own_agent = Agent(model=OpenAIModel(model_id="test"), callback_handler=None)
+    own_agent = Agent(model=OpenAIModel(model_id="test"), tools=[today], callback_handler=None)
     own_agent("Hello?")
     factbound.ask(data, QUESTION, model="openai:test")
     with pytest.raises(factbound.FactboundError, match="Zanzibar"):

@@ -1,4 +1,4 @@
-"""Runs that are cut short, alone and on a shared PostgreSQL queue. These take minutes, so only .ci/run runs them."""
+"""Runs that are cut short, alone and on a shared PostgreSQL queue. These are slow, so only .ci/run runs them."""
 
 import os
 import threading

@@ -37,9 +37,9 @@ def of_tables(dataset: Dataset) -> dict[str, Any]:
     room = max(_MAX_LIST // len(tables), _LEAST_ROOM)
     for table in tables:
         columns = first(table["columns"], room)
-        notes = first(map(dataset.pseudonyms.hide, table["notes"]), room)
+        notes = first(map(dataset.pseudonyms.hide, table["notes"]), room // 2)
         table.update(columns_left_out=len(table["columns"]) - len(columns), columns=columns, notes=notes)
-    shown = first(tables, 3 * _MAX_LIST)
+    shown = first(tables, 2 * _MAX_LIST)
     return {"tables": shown, "further_tables": first(table["name"] for table in tables[len(shown) :])}
 
 
