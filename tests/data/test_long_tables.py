@@ -78,3 +78,7 @@ def test_usual_styles_are_read_in_one_pass(agree, style):
 def test_a_surprise_outside_the_sample_is_noticed(agree, style, at, surprise):
     rows = list(lines(style))
     agree("".join([*rows[:at], f"{surprise}\n", *rows[at:]]))
+
+
+def test_a_decimal_mark_that_another_column_proves_late_loses_no_cell(agree):
+    agree("item,amount,rate\n" + "Tea,1.234,2\n" * 701 + 'Tea,2.5,"2,5"\n' + "Tea,1.234,2\n" * 500)
