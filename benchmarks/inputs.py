@@ -1,4 +1,4 @@
-"""Seeded inputs of any size, written by DuckDB. No rule of the product was tuned to them."""
+"""Seeded inputs of any size, written by DuckDB."""
 
 from pathlib import Path
 
@@ -30,6 +30,22 @@ def write(query: str, file: Path) -> Path:
 
 def long(folder: Path, rows: int) -> Path:
     return write(ORDERS.format(first=0, rows=rows), folder / "orders.csv")
+
+
+def trips(folder: Path, rows: int) -> Path:
+    """Ten other columns: times of day, a label with thousands of values, several measures and some empty cells."""
+    query = f"""
+        SELECT TIMESTAMP '2025-01-01' + INTERVAL (i * 31536000 // {rows}) SECOND AS started_at,
+            'Driver ' || hash(i, 11) % 4000 AS driver,
+            'Zone ' || (60 * pow(hash(i, 12) % 1000 / 1000, 3))::INTEGER AS zone,
+            ['card', 'card', 'cash', 'wallet'][1 + (hash(i, 13) % 4)::INTEGER] AS payment,
+            1 + hash(i, 14) % 4 AS passengers, round(exp(hash(i, 15) % 3000 / 1000), 2) AS distance_km,
+            round(3 + distance_km * (1.5 + hash(i, 16) % 100 / 80), 1) AS minutes,
+            round(2.5 + distance_km * 1.2 + minutes * if(started_at < DATE '2025-08-01', 0.3, 0.42), 2) AS fare,
+            round(if(payment = 'cash', 0, fare * (hash(i, 17) % 25) / 100), 2) AS tip,
+            if(hash(i, 18) % 5 = 0, NULL, 1 + hash(i, 19) % 5) AS rating
+        FROM range({rows}) t(i)"""
+    return write(query, folder / "trips.csv")
 
 
 def wide(folder: Path, columns: int) -> Path:

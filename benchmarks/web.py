@@ -11,13 +11,11 @@ import time
 from itertools import chain
 from pathlib import Path
 
+from served import Api, served, wait_for
+
+from benchmarks import ROOT
 from factbound.jobs.home import Home
 from factbound.jobs.job import new_id
-
-ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
-
-from served import Api, served, wait_for  # noqa: E402
 
 TARGET_MS = 100
 HISTORY = 100

@@ -22,7 +22,7 @@ SCRIPT = "assert table('orders').groupby('region').amount.sum().idxmax() == 'Wes
 FRESH = """import sys, duckdb, pandas
 table = lambda name: duckdb.connect(sys.argv[1], read_only=True).table(name).df()
 """
-LONG = {"orders": inputs.long}
+LONG = {"orders": inputs.long, "trips": inputs.trips}
 
 
 def run(bench: Workbench) -> None:
