@@ -10,9 +10,10 @@ from pathlib import Path
 
 from benchmarks.planted.cases import Case, noise_case, planted_case
 from benchmarks.planted.truth import Finding
-from factbound.api.opening import open_ledger, scratch_folder
+from factbound.api.opening import open_ledger
 from factbound.data import load
 from factbound.reports.compile import Brief, compile_draft
+from factbound.run.scratch import scratch_folder
 from factbound.survey import survey
 
 FIRST_FINDINGS = 10

@@ -10,7 +10,6 @@ from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 
 import factbound
 from factbound.api import options as given
-from factbound.api.opening import scratch_folder
 from factbound.api.options import Modelling
 from factbound.api.running import DEFAULT_FORMATS
 from factbound.api.watching import watch
@@ -18,6 +17,7 @@ from factbound.errors import FactboundError, InputError
 from factbound.jobs.home import Home
 from factbound.jobs.uploads import Choices, Upload
 from factbound.run.events import Listener
+from factbound.run.scratch import scratch_folder
 
 Message = dict[str, Any]
 

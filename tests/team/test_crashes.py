@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 
 import pytest
 from scripted_team import call, ledger_of, team, word_text
@@ -46,6 +47,22 @@ def test_users_file_in_the_folder_of_a_killed_run_is_never_removed(shop, out, ow
     with pytest.raises(factbound.InputError, match="not empty"):
         factbound.report(shop, out=out)
     assert [(out / name).read_text() for name in own] == ["left"] * len(own)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs flock")
+def test_temporary_folder_of_a_killed_process_is_removed_and_no_other(shop, tmp_path, monkeypatch):
+    own = tmp_path / "temporary" / "factbound-notes"
+    own.mkdir(parents=True)
+    monkeypatch.setenv("TMPDIR", str(own.parent))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    script = "from factbound.run.scratch import scratch_folder\nwith scratch_folder(): input('.')"
+    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.read(1)
+        factbound.profile(shop)
+        assert len(list(own.parent.iterdir())) == 2
+        other.kill()
+    factbound.profile(shop)
+    assert list(own.parent.iterdir()) == [own]
 
 
 def test_line_that_was_left_unfinished_gives_way_to_the_next(tmp_path):

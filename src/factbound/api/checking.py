@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from factbound.api.opening import open_ledger, read_draft, read_like, scratch_folder, stored_brief
+from factbound.api.opening import open_ledger, read_draft, read_like, stored_brief
 from factbound.api.options import Data, Location, require_formats
 from factbound.data import Dataset, Profile
 from factbound.ledger import Ledger, replay, store
@@ -15,6 +15,7 @@ from factbound.reports.publish import DRAFT, publish
 from factbound.reports.templates import keep_template, read_template
 from factbound.run.files import explaining_full_disk
 from factbound.run.folder import Record, locked
+from factbound.run.scratch import scratch_folder
 
 
 @dataclass(frozen=True)

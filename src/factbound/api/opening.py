@@ -1,6 +1,5 @@
-"""Opens what a command works on: a run's ledger, or data in a folder that is removed afterwards."""
+"""Opens what a command works on: a run's ledger and draft, or other data read like its own."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,12 +18,6 @@ from factbound.reports.publish import DRAFT
 from factbound.run.events import Events, Notice
 from factbound.run.folder import Record
 from factbound.sandbox import Sandbox
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="factbound-") as name:
-        yield Path(name)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from factbound.api import options as given
 from factbound.api.masking import keep_pseudonyms
-from factbound.api.opening import obey_definitions, open_ledger, scratch_folder
+from factbound.api.opening import obey_definitions, open_ledger
 from factbound.api.options import Analysing, Data, Location
 from factbound.company import files
 from factbound.data import load
@@ -21,6 +21,7 @@ from factbound.reports.plaintext import plain_text
 from factbound.run.events import Events, Listener
 from factbound.run.files import explaining_full_disk
 from factbound.run.folder import EVENTS
+from factbound.run.scratch import scratch_folder
 from factbound.run.settings import NO_MODEL
 from factbound.tracing.spans import traced
 

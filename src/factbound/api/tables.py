@@ -1,6 +1,5 @@
 """`profile`, `sql` and `exec`: looking at data with no run."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from factbound.api.options import Data, Location, Reading, read_options, require
 from factbound.data import Dataset, Profile, Result, load
 from factbound.errors import InputError
 from factbound.run.files import explaining_full_disk
+from factbound.run.scratch import scratch_folder
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ def _loaded(data: Data, options: Reading, pseudonymise: bool = False) -> Iterato
     require_known(options, Reading)
     with (
         explaining_full_disk("run the same command again"),
-        tempfile.TemporaryDirectory(prefix="factbound-") as folder,
-        load(sources(data), Path(folder), read_options(options), pseudonymise=pseudonymise) as dataset,
+        scratch_folder() as folder,
+        load(sources(data), folder, read_options(options), pseudonymise=pseudonymise) as dataset,
     ):
         yield dataset
 

@@ -2,7 +2,6 @@
 
 import secrets
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -30,6 +29,7 @@ from factbound.data.tidy.labels import unify_labels
 from factbound.data.tidy.periods import by_period
 from factbound.errors import InputError
 from factbound.run.files import write_whole
+from factbound.run.scratch import scratch_folder
 
 _DEFAULTS = ReadOptions()
 
@@ -63,8 +63,7 @@ def _copy_files(
 ) -> None:
     """`folder` is not touched unless all of the files can be read."""
     files = find_files(sources, READERS, options.columns)
-    with tempfile.TemporaryDirectory(prefix="factbound-") as name, ThreadPoolExecutor(1) as hashing:
-        scratch = Path(name)
+    with scratch_folder() as scratch, ThreadPoolExecutor(1) as hashing:
         with _workspace(scratch, options) as work:
             (scratch / KEY_FILE).write_bytes(key)
             read = _read_all(work, files, sources)

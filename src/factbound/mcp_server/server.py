@@ -1,10 +1,8 @@
 """`mcp`."""
 
 import secrets
-import tempfile
 import threading
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Unpack
 
 from mcp.server.mcpserver import MCPServer
@@ -15,6 +13,7 @@ from factbound.api.kept import KeptTables
 from factbound.api.options import Location, Modelling
 from factbound.mcp_server.folders import Folders
 from factbound.mcp_server.tools import Tools
+from factbound.run.scratch import scratch_folder
 
 _KEPT_READINGS = 4
 _INSTRUCTIONS = (
@@ -30,8 +29,8 @@ def mcp(folders: Sequence[Location] = (), **options: Unpack[Modelling]) -> None:
     reachable, lock = Folders(folders), threading.Lock()
     instructions = _INSTRUCTIONS.format(folders=", ".join(map(str, reachable.roots)), model=modelling["model"])
     server = MCPServer("factbound", instructions=instructions, log_level="WARNING")
-    with tempfile.TemporaryDirectory(prefix="factbound-", ignore_cleanup_errors=True) as scratch:
-        tables = KeptTables(Path(scratch, "tables"), _KEPT_READINGS, lambda: lock, secrets.token_bytes(32))
+    with scratch_folder() as scratch:
+        tables = KeptTables(scratch / "tables", _KEPT_READINGS, lambda: lock, secrets.token_bytes(32))
         tools = Tools(reachable, modelling, tables)
         for tool in (tools.profile, tools.sql, tools.ask, tools.verify):
             server.add_tool(tool, annotations=ToolAnnotations(read_only_hint=True))

@@ -1,6 +1,5 @@
 """From a database URL to a run's tables, which stay where they are."""
 
-import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from factbound.data.sql import connect, reserved_words
 from factbound.data.staging import Workspace, listed, note
 from factbound.errors import FormulaError, InputError
 from factbound.run.files import write_whole
+from factbound.run.scratch import scratch_folder
 
 _MAX_UNNAMED_TABLES = 50
 
@@ -47,7 +47,7 @@ def _inspect(server: Server, options: ReadOptions, pseudonymise: bool) -> tuple[
     address = server.address
     namespace = address.schema or server.default_schema()
     found = {name: _columns(server, namespace, name) for name in _chosen_tables(server, namespace)}
-    with tempfile.TemporaryDirectory(prefix="factbound-") as scratch, connect(spill=Path(scratch, "spill")) as con:
+    with scratch_folder() as scratch, connect(spill=scratch / "spill") as con:
         reserved = reserved_words(con)
         names = dict(zip(distinct_names(identifier(name, reserved) for name in found), found, strict=True))
         opaque = {name: [c for c, kind in found[remote].items() if kind == OPAQUE] for name, remote in names.items()}
@@ -56,8 +56,8 @@ def _inspect(server: Server, options: ReadOptions, pseudonymise: bool) -> tuple[
             for name, remote in names.items()
         }
         link = Link(url=address.public, namespace=namespace, tables=tables)
-        personal = find_personal(Workspace(con, Path(scratch), options), Reader(server, link, bytes), opaque)
-        definitions = Definitions(Path(scratch, "server"), options.columns)
+        personal = find_personal(Workspace(con, scratch, options), Reader(server, link, bytes), opaque)
+        definitions = Definitions(scratch / "server", options.columns)
     for name, table in tables.items():
         table.personal = personal[name] if pseudonymise else {}
     outlines = [_outline(name, table, namespace, personal[name], definitions) for name, table in tables.items()]
