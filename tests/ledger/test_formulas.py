@@ -138,3 +138,10 @@ def test_dispute_outlives_sending_the_same_value_again(ledger):
     ledger.mark({"contested": {"rederivation": "disputed"}})
     assert record(ledger, "contested", "SELECT sum(o.amount) FROM orders o", "Reworded").rederivation == "disputed"
     assert record(ledger, "contested", "SELECT sum(spend) FROM orders").rederivation == "none"
+
+
+def test_description_may_give_the_share_of_one_of_several_groups(ledger):
+    formula = (
+        "SELECT sum(amount) FROM (SELECT amount, ntile(5) OVER (ORDER BY amount DESC, id) k FROM orders) WHERE k = 1"
+    )
+    assert record(ledger, "top_fifth", formula, "Revenue of the top 20% of orders").rows == [[15400]]

@@ -155,3 +155,9 @@ def test_problem_names_its_line(build):
 def test_person_may_add_an_outside_figure(build):
     spans = build("The market is {author 3 billion won}.", by_person=True)[0].text
     assert [span.text for span in spans if span.mark == "author"] == ["3 billion won"]
+
+
+def test_condition_may_test_the_row_that_a_later_sentence_names(ledger, text):
+    record(ledger, "tests", "SELECT if(qty > 1, '티켓 수', '처리 시간') k, avg(roas) p FROM orders GROUP BY 1")
+    draft = "매출은 {total}입니다. 티켓 수에 따른 차이는 뚜렷하지 않습니다 {if tests[티켓 수].p > 0.05}."
+    assert "티켓 수에" in text(draft, lang="ko")

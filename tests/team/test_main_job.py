@@ -5,6 +5,7 @@ from model_server import Reply
 from scripted_team import DRAFT, call, fact, in_turn, ledger_of, requests_of, revenue_facts, team, word_text
 
 import factbound
+from factbound import sandbox
 
 MODELS = [
     "openai:gpt-4o",
@@ -160,3 +161,24 @@ def test_validator_is_told_composed_labels_but_not_a_winner_from_the_data(run_te
     brief = requests_of(server, "Validator")[0].text
     assert "labels in pair: Rice / 300g|Soup / 300g|Tea / 250ml|Tea / 500ml" in brief
     assert "labels in product" not in brief
+
+
+@pytest.mark.skipif(bool(sandbox.unavailable()), reason="scripts cannot be confined here")
+def test_facts_of_one_script_are_derived_together_and_its_dispute_is_mended_by_an_edit(run_team, out):
+    columns = {"a": "amount.median", "b": "qty.median", "c": "spend.median", "d": "spend.max", "e": "amount.max"}
+    source = "o = table('orders')[1:]\n" + "".join(
+        f"track_calculation('{name}', o.{column}(), 'A figure', importance='high')\n"
+        for name, column in columns.items()
+    )
+    formulas = {name: "SELECT {1}({0}) FROM orders".format(*column.split(".")) for name, column in columns.items()}
+
+    def coder(request):
+        if "# Disputed facts" not in request.text:
+            return call("script", source=source, done=True)
+        assert request.text.count("table('orders')[1:]") == 1
+        return call("script", edits=[{"old": "[1:]", "new": ""}], done=True)
+
+    reporter = call("submit", draft="# Orders\nThe median order was {a}.")
+    server = run_team(team(coder=coder, validator=call("derive", formulas=formulas), reporter=reporter))
+    assert len(requests_of(server, "Validator")) == 1 and len(requests_of(server, "Coder")) == 2
+    assert "2,825" in word_text(out)

@@ -74,6 +74,7 @@ def check_labels(fact: Fact, profile: Profile, inputs: list[Fact]) -> None:
     ]
     shown = [text for text in strings if (fact.picture and " " in text) or any(text in cell for cell in cells)]
     numbers += [number - 1 for number in numbers if 0 < number < 2]  # A factor of 1.03 is spoken of as 3%.
+    numbers += [1 / number for number in numbers if 2 <= number <= 20]  # And one of five groups as 20%.
     settings = {round(abs(number) * scale, 6) for number in numbers for scale in (1, 100, 1e-3, 1e-4, 1e-6)}
     settings |= {
         round(other, 6) for number in settings for other in (number - 1, number - 0.01, number + 1, 100 - number)

@@ -43,7 +43,8 @@ def stray_proofs(sentence: Sentence) -> Iterator[str]:
     if not tested or not all(cells.rows and cells.selector == cells.fact.rows[cells.rows[0]][0] for cells in tested):
         return
     names = {cells.selector for cells in tested}
-    spoken = " ".join(piece.text for piece in sentence.pieces).casefold()
+    filled_in = (piece.text for piece in sentence.pieces if piece.kind != "typed")
+    spoken = " ".join([sentence.unmasked, *filled_in]).casefold()
     if sentence.cited or any(name.casefold() in spoken for name in names):
         return
     if other := next((row[0] for row in tested[0].fact.rows if sentence.typed(row[0])), None):

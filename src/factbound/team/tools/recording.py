@@ -61,12 +61,13 @@ class Recorder:
     work: Workspace
     member: Member
     origin: str
+    last_script: str = ""
+    """What `edits` apply to."""
     recorded: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     _refused: set[str] = field(default_factory=set)
     _waiting: list[NewFact] = field(default_factory=list)
     """Facts that read a refused one. They run by themselves once it is stored, so nobody types them again."""
-    _source: str = ""
     _script_calls: list[str] = field(default_factory=list)
 
     @property
@@ -102,15 +103,15 @@ class Recorder:
 
     async def script(self, source: str = "", edits: list[Edit] = [], done: bool = False) -> str | Done:  # noqa: B006
         """Run a Python script, or your last one again with edits."""
-        if source.startswith("# saved as") or not (source or (edits and self._source)):
+        if source.startswith("# saved as") or not (source or (edits and self.last_script)):
             raise FormulaError("Give the script's source, or edits to your last script.")
-        self._source = edited(source or self._source, edits)
+        self.last_script = edited(source or self.last_script, edits)
         self._script_calls = [*([] if source else self._script_calls), self.member.call_id]
         file = f"code/{self.member.name}-{len(self.files) + 1}.py"
         self.files.append(file)
-        write_whole(self.work.folder / file, self._source)
+        write_whole(self.work.folder / file, self.last_script)
         run, outcomes = await asyncio.to_thread(
-            self.work.ledger.record_script, self._source, self.origin, self.work.claim, self._origins
+            self.work.ledger.record_script, self.last_script, self.origin, self.work.claim, self._origins
         )
         output = self._output(run.output, file)
         if run.error:

@@ -34,10 +34,10 @@ def survey_outline(work: Workspace) -> str:
     return fence(clip("\n".join(lines).strip(), work.share(_SURVEY)))
 
 
-async def code(work: Workspace, name: str, origin: str, task: str, **context: str) -> str:
+async def code(work: Workspace, name: str, origin: str, task: str, last_script: str = "", **context: str) -> str:
     """One Coder's whole life. It records facts as `origin`, and its reply joins the notes."""
     coder = Member(work, roles.CODER, name)
-    recorder = Recorder(work, coder, origin)
+    recorder = Recorder(work, coder, origin, last_script)
     abilities = [] if sandbox.unavailable() else ["scripts", "figures"] if sandbox.can_draw() else ["scripts"]
     scripts = " ".join(map(roles.prompt, abilities))
     coder.equip([*recorder.tools(), look_tool(work)], f"{scripts}\n\n{listing(work.skills.values(), 'coder')}".strip())

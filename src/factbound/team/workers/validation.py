@@ -29,6 +29,24 @@ def _batch_size(facts: int, parallel: int) -> int:
     return ceil(facts / ceil(facts / largest))
 
 
+def _by_formula(facts: Iterable[Fact]) -> list[list[Fact]]:
+    """The facts of one script stay together, since their descriptions lean on each other."""
+    groups: dict[str, list[Fact]] = {}
+    for fact in facts:
+        groups.setdefault(fact.formula if fact.kind == "script" else fact.id, []).append(fact)
+    return list(groups.values())
+
+
+def _batches(facts: list[Fact], size: int) -> list[list[Fact]]:
+    batches: list[list[Fact]] = []
+    for group in _by_formula(facts):
+        if not batches or len(batches[-1]) + len(group) > size:
+            batches += [group[start : start + LARGEST_BATCH] for start in range(0, len(group), LARGEST_BATCH)]
+        else:
+            batches[-1] += group
+    return batches
+
+
 class Validation:
     def __init__(self, work: Workspace) -> None:
         self._work = work
@@ -55,7 +73,7 @@ class Validation:
         name = f"{next(self._rounds)}"
         # A run that is resumed with another --parallel must still form the same batches.
         size = self._work.journal.remember(f"batch.{name}", lambda: _batch_size(len(due), self._work.models.parallel))
-        batches = [due[start : start + size] for start in range(0, len(due), size)]
+        batches = _batches(due, size)
         jobs = (rederive(self._work, f"validator-{name}-{at}", batch) for at, batch in enumerate(batches, 1))
         seconds = {fact_id: second for found in await all_of(jobs) for fact_id, second in found.items()}
         disputed = self._judge(seconds)
@@ -82,9 +100,13 @@ class Validation:
         return _in_order(ledger.facts[name] for name in seconds if name not in agreed)
 
     async def _settle(self, name: str, disputed: list[Fact], seconds: dict[str, Fact]) -> None:
-        work, budget = self._work, self._work.share(_DISPUTES) // len(disputed)
-        cases = "\n\n".join(self._case(fact, seconds[fact.id], budget) for fact in disputed)
-        await code(work, f"coder-{name}", disputed[0].origin, roles.prompt("dispute"), disputed_facts=fence(cases))
+        work, groups = self._work, _by_formula(disputed)
+        cases = fence("\n\n".join(_case(group, seconds, work.share(_DISPUTES) // len(groups)) for group in groups))
+        scripts = [group[0].formula for group in groups if group[0].kind == "script"]
+        last_script = scripts[0] if len(scripts) == 1 else ""
+        await code(
+            work, f"coder-{name}", disputed[0].origin, roles.prompt("dispute"), last_script, disputed_facts=cases
+        )
         before = {fact.id: _state(fact) for fact in disputed}
         # A fact that the Coder left as it was stays disputed: asking again until someone agrees would prove nothing.
         changed = [
@@ -93,14 +115,14 @@ class Validation:
         if changed:
             self._judge(await rederive(work, f"validator-{name}", changed))
 
-    def _case(self, fact: Fact, second: Fact, budget: int) -> str:
-        parts = {
-            fact.id: fact.description,
-            "Your formula": fact.formula,
-            "The Validator's": second.formula,
-            "First difference, yours first": disagreement(fact, second) or "",
-        }
-        return "\n".join(f"{name}: {clip(text, budget // 3)}" for name, text in parts.items())
+
+def _case(facts: list[Fact], seconds: dict[str, Fact], budget: int) -> str:
+    """For facts that share a formula, which is shown once."""
+    theirs = "\n".join(dict.fromkeys(seconds[fact.id].formula for fact in facts))
+    lines = [f"{fact.id}: {clip(fact.description, budget // 3)}" for fact in facts]
+    lines += [f"Your formula: {clip(facts[0].formula, budget // 2)}", f"The Validator's: {clip(theirs, budget // 3)}"]
+    lines += [f"First difference in {fact.id}, yours first: {disagreement(fact, seconds[fact.id])}" for fact in facts]
+    return "\n".join(lines)
 
 
 def _state(fact: Fact) -> tuple[object, ...]:
