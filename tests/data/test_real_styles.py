@@ -172,6 +172,23 @@ def test_profits_worked_out_from_other_lines_are_left_out(table, sign, years):
     assert notes["profit_many"].values["rows"] == "4, 7, 10"
 
 
+@pytest.mark.parametrize("label", ["Non-profit", "Not for profit", "Profit First", "Army Surplus Jacket"])
+def test_a_label_that_only_holds_a_word_for_profit_stays(table, label):
+    assert (label, 20) in table(f"Name,Count\nNorth,12\nSouth,8\n{label},20\nWest,7\n")[0]
+
+
+@pytest.mark.parametrize(
+    "label", ["Profit/(loss) for the year", "3. Adjusted EBITDA", "Net cash from operations", "Income before tax"]
+)
+def test_a_profit_is_known_in_a_longer_label(table, label):
+    assert len(table(f"Line,Actual\nSales,912\nCosts,408\n{label},504\n")[0]) == 3
+
+
+def test_rows_of_a_category_called_profit_stay_though_some_add_up(table):
+    trades = ["Loss,2", "Loss,1", "Profit,3", "Loss,4", "Profit,90", "Loss,5"]
+    assert len(table("\n".join(["Outcome,Points", *trades]))[0]) == 7
+
+
 def test_a_profit_that_other_lines_do_not_explain_stays(table):
     rows, _ = table("Measure,Value\nRevenue,900\nStaff,12\nNet Income,140\nNet Promoter Score,41\n")
     assert len(rows) == 5

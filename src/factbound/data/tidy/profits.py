@@ -1,6 +1,7 @@
 """Lines of a statement, such as Gross Profit, that are the lines above them, some added and some taken away."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, combinations, pairwise
@@ -10,14 +11,24 @@ from factbound.data.tidy.reading import Reading
 from factbound.data.tidy.rollups import MAX_HIERARCHY_ROWS
 from factbound.data.tidy.totals import agree
 
+_BEFORE = (
+    r"total|gross|net|operating|trading|adj|adjusted|underlying|normali[sz]ed|reported|consolidated|group|retained"
+    r"|annual|monthly|comprehensive|pre|post|after|tax|pretax|loss|deficit|or|and|[ivx]+|[a-z]"
+)
+_AFTER = r"before|after|for|from|attributable|on ordinary|in|at|provided|used|generated|or|and|loss|deficit|flows?"
+_NAMES = (
+    r"profit|ebit(?:da)?|ebt|surplus|(?:gross|contribution) margin|(?:operating|pre-?tax) (?:income|loss|result)"
+    r"|(?:income|earnings|loss|result) (?:before|after|from operations)\b.*"
+    r"|(?:closing|ending) (?:cash )?(?:balance|cash)"
+    r"|net (?:\w+ )?(?:income|loss|earnings|result|sales|revenues?|cash|assets|pay|change|increase|decrease)"
+)
 _PROFIT = (
-    r"(?i)\b(?:profit|ebit(?:da)?|ebt|surplus|(?:gross|contribution) margin"
-    r"|(?:operating|pre-?tax) (?:income|loss|result)"
-    r"|(?:income|earnings|loss|result) (?:before|after|from operations)|(?:closing|ending) (?:balance|cash))\b"
-    r"|\bnet (?:\w+ )?(?:income|loss|earnings|result|sales|revenues?|cash|assets|pay|change|increase|decrease)\b"
+    rf"(?i)^[^a-z]*(?:(?:{_BEFORE})[^a-z]+)*(?:{_NAMES})(?:[^a-z]*$| ?[(/]|[^a-z]+(?:{_AFTER})\b)"
     r"|(?:총|영업|순|차감 ?전|경상|공헌) ?(?:이익|손실|손익)|순매출|기말 ?잔액"
 )
+"""The whole label must name a profit: Non-profit is a kind of customer, and Profit First a book."""
 _RATIO = re.compile(r"(?i)%|\b(?:margin|ratio|rate|per share|eps)\b|[율률]|주당")
+_SURE_SHARE = 0.9
 _MOST_PARTS = 30
 _MOST_TURNS = 3
 """How often the lines above may turn from added to taken away, or back."""
@@ -26,7 +37,8 @@ _MOST_TURNS = 3
 @dataclass(frozen=True)
 class _Line:
     row: int
-    says_profit: bool
+    profit: str | None
+    """Its label, if that names a profit."""
     values: list[float]
 
 
@@ -35,27 +47,34 @@ def profit_rows(con: Connection, table: str, readings: dict[int, Reading]) -> li
     numbers = [f"coalesce({r.leniently(f'c{place}')}, 0)" for place, r in readings.items() if r.is_numeric]
     if not labels or not numbers or one_row(con, f"SELECT count(*) FROM {table}")[0] > MAX_HIERARCHY_ROWS:
         return []
-    says_profit = f"coalesce({' OR '.join(contains(label, _PROFIT) for label in labels)}, false)"
-    if not exists(con, f"FROM {table} WHERE {says_profit}"):
+    profit = f"list_filter([{', '.join(labels)}], lambda label: {contains('label', _PROFIT)})[1]"
+    if not exists(con, f"FROM {table} WHERE {profit} NOTNULL"):
         return []
-    cells = f"row, {says_profit}, concat_ws(' ', {', '.join(labels)}), [{', '.join(numbers)}]::DOUBLE[]"
+    cells = f"row, {profit}, concat_ws(' ', {', '.join(labels)}), [{', '.join(numbers)}]::DOUBLE[]"
     found = rows(con, f"SELECT {cells} FROM {table} ORDER BY row")
-    lines = [_Line(row, says, values) for row, says, label, values in found if says or not _RATIO.search(label)]
-    return list(_profits([line for line in lines if any(line.values)]))
+    lines = [
+        _Line(row, name, values)
+        for row, name, text, values in found
+        if any(values) and (name or not _RATIO.search(text))
+    ]
+    proved = list(_profits(lines))
+    # Where Profit is a category, as in a log of trades, some of its rows add up by chance.
+    named, agreeing = (Counter(line.profit for line in some) for some in (lines, proved))
+    return [line.row for line in proved if agreeing[line.profit] > _SURE_SHARE * named[line.profit]]
 
 
-def _profits(lines: list[_Line]) -> Iterator[int]:
+def _profits(lines: list[_Line]) -> Iterator[_Line]:
     """Each starts from the top, from one of the last profits, or afresh after it."""
     proved: list[int] = []
     for at, line in enumerate(lines):
-        if not line.says_profit:
+        if not line.profit:
             continue
         for start in {0, *proved[-2:], *(last + 1 for last in proved[-1:])}:
             if start < at <= start + _MOST_PARTS:
                 parts = [lines[p].values for p in range(start, at) if p == start or p not in proved[-_MOST_PARTS:]]
                 if (len(parts) > 1 or start in proved) and _is_made_of(line.values, parts):
                     proved.append(at)
-                    yield line.row
+                    yield line
                     break
 
 
