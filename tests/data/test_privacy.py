@@ -18,6 +18,12 @@ def personal(dataset):
     return [column.name for column in dataset.profile.tables[0].columns if column.personal]
 
 
+@pytest.mark.parametrize("before", [[""] * 250, ["0"]], ids=["blanks", "a zero"])
+def test_resident_numbers_are_found_whatever_comes_before_them(read, before):
+    cells = [*before, *(f"8503{day:02}1234567" for day in range(1, 21))]
+    assert personal(read("visit,memo\n" + "".join(f"{n},{cell}\n" for n, cell in enumerate(cells)))) == ["memo"]
+
+
 def test_no_real_value_survives_outside_the_private_folder(read):
     dataset = read(PEOPLE)
     assert personal(dataset) == ["Full Name", "Email", "Phone"]

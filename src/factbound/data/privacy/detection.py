@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 from factbound.data.options import ReadOptions
 from factbound.data.privacy import patterns
-from factbound.data.sql import contains, exists, matches, replaced, rows
+from factbound.data.sql import contains, exists, matches, one_row, replaced, rows
 from factbound.data.staging import Staged, Workspace, listed
 from factbound.errors import InputError
 
 _SAMPLE_VALUES = 2_000
 _SAMPLE_ROWS = 200
+_LONG_NUMBER = 10**12
 _MOST = 0.6
 
 Shares = dict[str, float]
@@ -96,19 +98,19 @@ def _words(heading: str) -> str:
 
 
 def _sample(work: Workspace, staged: Staged) -> str:
-    """Distinct values of the text columns, and of the integer columns whose first values are all long."""
+    """Distinct values of the text columns, and of the integer columns that hold a long number anywhere."""
     texts = (
         f"SELECT place, unnest(arg_min(value, hash(value), {_SAMPLE_VALUES})) AS value"
         f" FROM {staged.labels(work)} GROUP BY place"
     )
-    if not (integers := [place for place, kind in enumerate(staged.types(work)) if kind == "BIGINT"]):
-        return texts
-    cells = f"SELECT unnest({integers}) AS place, unnest([{', '.join(f'c{p}' for p in integers)}]) AS number"
-    return (
-        f"{texts} UNION ALL SELECT place, unnest(list(DISTINCT number::VARCHAR))"
-        f" FROM ({cells} FROM (FROM {staged.table} LIMIT {_SAMPLE_ROWS}))"
-        " WHERE number NOTNULL GROUP BY place HAVING min(number) >= 1e9"
+    integers = [place for place, kind in enumerate(staged.types(work)) if kind == "BIGINT"]
+    tests = ", ".join(f"max(c{place}) >= {_LONG_NUMBER}" for place in integers)
+    are_long = one_row(work.con, f"SELECT {tests} FROM {staged.table}") if integers else ()
+    numbers = (
+        f"SELECT DISTINCT {p}, c{p}::VARCHAR FROM (SELECT c{p} FROM {staged.table} WHERE c{p} > 0 LIMIT {_SAMPLE_ROWS})"
+        for p in compress(integers, are_long)
     )
+    return " UNION ALL ".join([texts, *numbers])
 
 
 def _shares(work: Workspace, tables: dict[str, Staged]) -> dict[str, dict[int, Shares]]:
