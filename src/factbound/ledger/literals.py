@@ -13,10 +13,12 @@ from factbound.ledger.lineage import Lineage, outputs, value_parts
 
 _SCALING = (exp.Mul, exp.Div, exp.IntDiv, exp.Mod)
 _TRANSPARENT = (exp.Paren, exp.Neg, exp.Cast)
+_SAME_SCALE = (*_TRANSPARENT, exp.Column, exp.Window, exp.Filter, exp.Query, exp.Max, exp.Avg, exp.Round)
 _CODING = (exp.If, exp.Case, exp.Least, exp.Greatest)
 _SPLICING = (exp.DPipe, exp.Concat, exp.ConcatWs, exp.Format)
 _MAX_CODE = 12
 _LONGEST_CYCLE = 100
+_TOP_SHARES = (0.05, 0.1, 0.2, 0.25)
 _DIGITS = re.compile(r"(?<![\d\\])\d[\d,]*(?:\.\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+$€£¥₩]*\d[\d,]*(\.\d+)?%?")
@@ -122,13 +124,40 @@ class _Tracer:
                 self.check(part, self._scales(node, scaling))
 
     def _parts(self, node: exp.Expr) -> list[exp.Expr]:
-        if banded := _banded(node):
-            return [banded]
+        if inner := _banded(node) or self._turned_round(node) or self._top_rows(node):
+            return [inner]
+        if isinstance(node, exp.Avg) and _scores_percent(node.this):
+            return []
         if isinstance(node, exp.Mod) and self._codes_allowed:
             return [] if (_number(node.right) or 0) <= _LONGEST_CYCLE else [node.left]
         if isinstance(node, exp.Pow) and not self._data.varies(node) and (_number(node.expression) or 0) % 1:
             return [node.this, node.expression]
         return list(value_parts(node))
+
+    def _turned_round(self, node: exp.Expr) -> exp.Expr | None:
+        """The score of 6 - ntile(5), and the percentage of 100 - 100 * share or of 100 * ratio - 100."""
+        if not isinstance(node, exp.Sub):
+            return None
+        for end, value in ((node.left, node.right), (node.right, node.left)):
+            if (number := _number(end)) and _ends_at(number, self._meaning(value)):
+                return value
+        return None
+
+    def _top_rows(self, node: exp.Expr) -> exp.Expr | None:
+        """The count of ceil(count(*) * 0.2), where the constant only says how many rows make the top."""
+        if not isinstance(node, exp.Ceil | exp.Floor):
+            return None
+        part = _bare(node.this)
+        if isinstance(part, exp.Mul):
+            shares = [(part.left, _number(part.right)), (part.right, _number(part.left))]
+        else:
+            shares = [(part.left, 1 / (_number(part.right) or 1))] if isinstance(part, exp.Div) else []
+        counts = (rows for rows, share in shares if share in _TOP_SHARES)
+        return next((rows for rows in counts if isinstance(self._meaning(rows), exp.Count)), None)
+
+    def _meaning(self, node: exp.Expr) -> exp.Expr:
+        """What a value is, behind the columns of subqueries and the wrappers that keep its scale."""
+        return next((part for part in self._lineage.ingredients(node) if not isinstance(part, _SAME_SCALE)), node)
 
     def _scales(self, node: exp.Expr, scaling: bool) -> bool:
         """Whether the node's parts are factors of data. Constants that are multiplied and then added are not."""
@@ -167,6 +196,18 @@ class _Tracer:
             self.check(definition, scaling)
 
 
+def _ends_at(number: float, value: exp.Expr) -> bool:
+    if isinstance(value, exp.Ntile):
+        return _number(value.this) == number - 1
+    factors = value.walk(prune=lambda part: not isinstance(part, (exp.Mul, exp.Div, *_TRANSPARENT)))
+    return number == 100 and any(isinstance(part.parent, exp.Mul) and _number(part) == 100 for part in factors)
+
+
+def _scores_percent(node: exp.Expr) -> bool:
+    """CASE WHEN … THEN 100 ELSE 0 END, whose mean is a percentage. A net promoter score also has -100."""
+    return isinstance(node, exp.Case | exp.If) and {_number(part) for part in value_parts(node)} == {0, 100}
+
+
 def _percentage(node: exp.Expr) -> float | None:
     """The 30 of `* 30 / 100`, in which each number alone would pass for a conversion."""
     if not isinstance(node, exp.Div) or _number(node.right) != 100:
@@ -177,9 +218,9 @@ def _percentage(node: exp.Expr) -> float | None:
 
 def _banded(node: exp.Expr) -> exp.Expr | None:
     """The column of floor(column / 500) * 500, where the constant only sets the width of a band."""
-    if not isinstance(node, exp.Mul) or not (width := _number(node.right)):
+    if not isinstance(node, exp.Mul) or not (width := _number(node.right) or _number(node.left)):
         return None
-    inner = node.left
+    inner = node.left if _number(node.right) else node.right
     while isinstance(inner, (*_TRANSPARENT, exp.Floor, exp.Ceil, exp.Round)):
         inner = inner.this
     is_band = isinstance(inner, exp.Div | exp.IntDiv) and _number(inner.right) == width and inner.find(exp.Column)
