@@ -123,6 +123,16 @@ def test_monthly_files_are_reconciled_together(tmp_path, out):
     assert "The data matches the company's control totals." in word_text(out)
 
 
+def test_numbered_files_are_reconciled_and_surveyed_together(tmp_path, out):
+    for shop, start in (("north", 1_000), ("south", 2_000)):
+        rows = "".join(f"{start + n},2025-01-{1 + n % 28:02},{10 + n % 2}\n" for n in range(40))
+        (tmp_path / "shops").mkdir(exist_ok=True)
+        (tmp_path / "shops" / f"sales_{shop}.csv").write_text(f"order_id,day,amount\n{rows}", encoding="utf-8")
+    define(tmp_path / "shops", "control_totals: [{metric: amount, value: 840}]")
+    factbound.report(tmp_path / "shops", out=out)
+    assert "The data matches" in word_text(out) and "Sales: total amount at 840" in word_text(out)
+
+
 def test_a_mismatch_opens_page_one_whatever_is_written(run_team, model_server, shop, out):
     define(shop, WRONG_TOTAL)
     run_team(team())

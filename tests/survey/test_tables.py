@@ -27,7 +27,7 @@ def test_tagged_and_run_together_headers_are_read_and_joined(surveyed):
     assert "JOIN" not in found.facts["s_totals"].formula
 
 
-@pytest.mark.parametrize(("second_id", "rows"), [(1_000, 600), (100, 300)])
+@pytest.mark.parametrize(("second_id", "rows"), [(300, 600), (100, 300), (5_000, 300)])
 def test_files_of_the_same_dates_are_one_table_only_if_their_numbers_carry_on(surveyed, second_id, rows):
     first, second = (
         lifted(orders(start, 300), "East", 2).assign(order_id=range(start, start + 300)) for start in (0, second_id)
@@ -35,6 +35,36 @@ def test_files_of_the_same_dates_are_one_table_only_if_their_numbers_carry_on(su
     found = surveyed(online=first, shops=second)
     assert found.facts["s_totals"].value[0]["n"] == rows
     assert ("(in shops)" in found.text) == (rows == 300)
+
+
+def month(number, year=2025):
+    days = pd.date_range(f"{year}-{number}-01", periods=28).repeat(2)
+    return pd.DataFrame({"invoice_no": range(56), "day": days, "discount": np.resize([0, 2, 5], 56), "amount": 100})
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        month(1).assign(discount=None),
+        month(1).iloc[:, ::-1],
+        month(1).assign(invoice_no=["C7", *range(55)]),
+        month(1).assign(day=lambda table: table.day + pd.Timedelta(hours=9)),
+    ],
+    ids=["an empty column", "another order", "a lettered id", "times"],
+)
+def test_a_month_that_is_written_a_little_differently_is_counted(surveyed, first):
+    assert surveyed(a=first, b=month(2), c=month(3)).facts["s_totals"].value[0]["n"] == 3 * 56
+
+
+def test_stacked_files_are_named_and_checked_for_copies_together(surveyed):
+    jan, feb, mar = (month(n).assign(amount=np.arange(56) * 7.31 + n, hours=np.arange(56) % 23) for n in (1, 2, 3))
+    found = surveyed(jan=jan, feb=feb, mar=pd.concat([mar, mar.head(9)]))
+    assert found.facts["s_duplicates"].value[0] == {"n": 9, "share": pytest.approx(9 / 177)}
+    assert "Feb, jan:" in surveyed(jan=month(1), feb=month(2)).text
+
+
+def test_a_budget_is_not_added_to_the_sales_that_it_follows(surveyed):
+    assert surveyed(sales=month(12, 2024), budget_2025=month(1)).facts["s_totals"].value[0]["n"] == 56
 
 
 def test_a_status_that_tells_only_a_rows_age_is_no_finding(surveyed):

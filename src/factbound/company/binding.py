@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from itertools import pairwise
 
 from sqlglot import exp
 
 from factbound.company.definitions import ROWS, Definitions, Figure, Metric
 from factbound.company.formulas import columns_of, tree_of
 from factbound.company.shapes import shape_of
+from factbound.company.stacking import stacked_sql, stacks_of
 from factbound.data import Column, Dataset, Table
 from factbound.data.sql import literal, quoted
 from factbound.errors import FormulaError, InputError
@@ -45,9 +45,7 @@ class BoundMetric:
     @property
     def source(self) -> str:
         """What follows FROM."""
-        names = [quoted(table.name) for table in self.tables]
-        stacked = " UNION ALL ".join(f"SELECT * FROM {name}" for name in names)
-        return names[0] if len(names) == 1 else f"({stacked}) AS stacked"
+        return quoted(self.tables[0].name) if len(self.tables) == 1 else f"{stacked_sql(self.tables)} AS stacked"
 
     @property
     def adds_up(self) -> bool:
@@ -135,14 +133,8 @@ def _tables(metric: Metric, tables: list[Table]) -> list[Table]:
     if fewest := min(lacking.values(), key=len):
         raise NotApplicable("column", ", ".join(fewest))
     fitting = [table for table in named if not lacking[table.name]]
-    main = max(fitting, key=lambda table: (column_in(table, metric.date) is not None, table.rows))
-    alike = [table for table in fitting if [c.name for c in table.columns] == [c.name for c in main.columns]]
-    return alike if follow_each_other(alike) else [main]
 
+    def promise(stack: list[Table]) -> tuple[bool, int]:
+        return column_in(stack[0], metric.date) is not None, sum(table.rows for table in stack)
 
-def follow_each_other(tables: list[Table]) -> bool:
-    """Monthly files do. Where dates overlap, one table may be a copy or a plan."""
-    if not all(map(date_columns, tables)):
-        return False
-    spans = sorted((str(column.min), str(column.max)) for column, *_ in map(date_columns, tables))
-    return all(earlier[1] < later[0] for earlier, later in pairwise(spans))
+    return max(stacks_of(fitting), key=promise)

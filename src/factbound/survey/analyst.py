@@ -57,9 +57,9 @@ def survey(ledger: Ledger, brief: Brief) -> Survey:
     return Survey(draft, ledger.dataset.pseudonyms.hide(summary))
 
 
-def _main_table(ledger: Ledger) -> str | None:
+def _main_table(ledger: Ledger) -> str:
     applied = Applied.read(ledger.folder)
-    return applied.table if applied else None
+    return applied.table if applied else ""
 
 
 def _studies(notes: Notebook, request: str) -> list[Study]:

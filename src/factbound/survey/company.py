@@ -76,8 +76,8 @@ class Company:
 
     def _is_own(self, given: AppliedMetric) -> bool:
         """Whether it is of the frame's own table or one that continues it, and not of one that it looks up."""
-        own = [column.name for column in self._frame.table.columns]
-        return any(t.name == given.table and [c.name for c in t.columns] == own for t in self._frame.tables)
+        own = {column.name for column in self._frame.table.columns}
+        return any(t.name == given.table and {c.name for c in t.columns} == own for t in self._frame.tables)
 
     def _metric(self, given: AppliedMetric, found: list[Metric]) -> Metric | None:
         tree = tree_of(given.formula)

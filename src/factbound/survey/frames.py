@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from factbound.company.stacking import stacked_sql
 from factbound.data import Column, Dataset, Table
 from factbound.data.sql import quoted
 from factbound.survey import hints
 from factbound.survey.joining import Join, lookups, titles_of
 from factbound.survey.sampling import LARGE, cell_sql, sample
-from factbound.survey.stacks import one_form_of_each, worth_surveying
+from factbound.survey.stacks import name_of, one_form_of_each, worth_surveying
 
 _MAX_COLUMNS = 120
 _SAMPLE_ROWS = 20_000
@@ -46,6 +47,8 @@ class Reached(Protocol):
 
 @dataclass(frozen=True)
 class Frame:
+    name: str
+    """What the reader calls it."""
     table: Table
     tables: list[Table]
     """The table itself, any that continue it, and those that it looks up."""
@@ -72,8 +75,8 @@ class Frame:
         return " ".join([self.own_rows, *dict.fromkeys(join for item in needed if item for join in item.joins)])
 
 
-def frames(dataset: Dataset, request: str, main: str | None = None) -> Iterator[Frame]:
-    """The main table first. `main` is the one that the company names, if any, and None if it has no definitions."""
+def frames(dataset: Dataset, request: str, main: str = "") -> Iterator[Frame]:
+    """The main table first. `main` is the one that the company names, if any."""
     tables = one_form_of_each(dataset, main)
     for stack in worth_surveying(tables, request, main):
         yield _frame(dataset, stack, lookups(dataset, tables, stack[0]), request)
@@ -87,7 +90,7 @@ def _frame(dataset: Dataset, stack: list[Table], joins: list[Join], request: str
 
     source = quoted(main.name)
     if len(stack) > 1:
-        source = f"({' UNION ALL '.join(f'SELECT * FROM {quoted(table.name)}' for table in stack)}) AS {source}"
+        source = f"{stacked_sql(stack)} AS {source}"
     titles = _titles(main)
     columns = {c.name: Source(main, c, titles[c.name], address(main, c)) for c in main.columns}
     paths: dict[str, tuple[str, ...]] = {main.name: ()}
@@ -100,7 +103,7 @@ def _frame(dataset: Dataset, stack: list[Table], joins: list[Join], request: str
                 looked_up = Source(join.table, column, titles[column.name], address(join.table, column), path)
                 columns.setdefault(column.name, looked_up)
     kept = _most_promising(list(columns.values()), request)
-    frame = Frame(main, [*stack, *(join.table for join in joins)], source, kept, rows)
+    frame = Frame(name_of(stack), main, [*stack, *(join.table for join in joins)], source, kept, rows)
     found = _sample(dataset, frame, [cell_sql(column.sql, column.column) for column in kept], frame.source(*kept))
     cells = zip(*found, strict=True) if found else [()] * len(kept)
     filled = [replace(column, cells=values) for column, values in zip(kept, cells, strict=True)]

@@ -26,23 +26,21 @@ def leads(study: Study) -> Iterator[Lead]:
 
 def _duplicates(study: Study) -> Iterator[Lead]:
     """Rows of a few coarse columns coincide by chance, so copies count only where that is unlikely."""
-    table = study.frame.table
-    own = [source for source in study.frame.columns if source.table is table]
-    if table.rows < 2 or any(source.column.distinct == table.rows <= study.frame.sampled for source in own):
+    frame = study.frame
+    own = [source for source in frame.columns if source.table is frame.table]
+    if frame.rows < 2 or any(source.column.distinct == frame.rows <= frame.sampled for source in own):
         return
-    chance = table.rows**2 / 2 * math.prod(_coincidence(source.cells[:2000], source.column.distinct) for source in own)
-    if chance < 0.05 * max(1, table.rows / 1000):
+    chance = frame.rows**2 / 2 * math.prod(_coincidence(source.cells[:2000], source.column.distinct) for source in own)
+    if chance < 0.05 * max(1, frame.rows / 1000):
         # Copies have equal hashes, so of a large table one in so many hashes can stand for all.
-        every = -(-table.rows // _HASHES)
-        hashes = (
-            f"SELECT hash({', '.join(quoted(source.column.name) for source in own)}) AS h FROM {quoted(table.name)}"
-        )
+        every = -(-frame.rows // _HASHES)
+        hashes = f"SELECT hash({', '.join(quoted(source.column.name) for source in own)}) AS h FROM {frame.own_rows}"
         query = f"SELECT count(*) - count(DISTINCT h) FROM ({hashes}) AS hashes WHERE h % {every} = 0"
         copies = every * study.notes.ledger.dataset.query(query).rows[0][0]
         ids = [source for source in study.columns.row_ids if "code" in source.hints]
         fields = [Field(sql=source.sql, label="", headers=(source.column.name,)) for source in ids[:1]]
         if copies > 20 * chance:
-            yield Lead("duplicates", fields, 0.6 if copies > 0.005 * table.rows else 0.3, partial(_copies, study))
+            yield Lead("duplicates", fields, 0.6 if copies > 0.005 * frame.rows else 0.3, partial(_copies, study))
 
 
 def _coincidence(cells: tuple[object, ...], distinct: int) -> float:
@@ -50,7 +48,7 @@ def _coincidence(cells: tuple[object, ...], distinct: int) -> float:
 
 
 def _copies(study: Study) -> Finding:
-    notes, table = study.notes, quoted(study.frame.table.name)
+    notes, table = study.notes, study.frame.own_rows
     stem = notes.new_id("duplicates")
     copies = f"count(*) - (SELECT count(*) FROM (SELECT DISTINCT * FROM {table}) AS once)"
     formula = f"SELECT n, n / whole AS share FROM (SELECT {copies} AS n, count(*) AS whole FROM {table}) AS copies"
