@@ -64,3 +64,26 @@ def test_review_revision_refresh_and_deletion(model_server, home):
             api.do("DELETE", f"runs/{each}")
         assert api.get(f"/api/runs/{run}").status_code == 404
         assert not traces_of_the_data(home) and not [*home.glob("jobs/*"), *home.glob("uploads/*")]
+
+
+def test_revision_is_made_though_another_was_made_from_the_command_line(model_server, home):
+    model = model_server(team())
+    with served(home, "--model", "openai:test", "--jobs", 1, **model.env) as api:
+        run = api.start(FILES, request="How are sales?", approve_plan=True)
+        api.settled(run)
+        (home / "jobs" / run / "run" / "versions" / "1").mkdir(parents=True)
+        assert api.then(run, "revise", {"instruction": "Shorter."})["versions"] == 2
+
+
+def test_question_on_a_refreshed_run_keeps_the_earlier_personal_columns_and_definitions(model_server, home):
+    model = model_server(team(analyst=call("answer", text="The data does not say.")))
+    with served(home, "--model", "openai:test", "--jobs", 1, **model.env) as api:
+        upload = api.upload({**FILES, "definitions.yaml": "metrics:\n  takings: {formula: sum(amount) / 1.1}\n"})
+        api.do("PUT", f"uploads/{upload}/choices", {"personal": ["product"]})
+        run = api.do("POST", "runs", {"upload": upload, "request": "How are sales?", "approve_plan": True})["id"]
+        assert api.settled(run)["status"] == "done"
+        refreshed = api.do("POST", f"runs/{run}/refresh", {"upload": api.upload(FILES)})["id"]
+        assert api.settled(refreshed)["status"] == "done"
+        api.do("POST", f"runs/{refreshed}/questions", {"question": "What sells?"})
+    (asked,) = requests_of(model, "Analyst")
+    assert PRODUCT not in asked.text and "takings" in asked.text

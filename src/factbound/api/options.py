@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from factbound.catalogue import entries, languages
-from factbound.data import Dataset, ReadOptions
+from factbound.data import ReadOptions
 from factbound.errors import InputError
 from factbound.reports.writers import FORMATS
 from factbound.run.settings import NO_MODEL, ROLES, Caps, Models
@@ -44,8 +44,7 @@ class Modelling(TypedDict, total=False):
 
 
 class Analysing(Reading, Modelling, total=False):
-    load: Callable[[Sequence[str], Path, ReadOptions], Dataset]
-    """Stands in for `data.load`, where the caller has read the same data before."""
+    """The options of a command that reads data and may call models."""
 
 
 def sources(data: Data) -> list[str]:

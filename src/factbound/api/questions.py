@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 from factbound.api import options as given
+from factbound.api.kept import KeptTables
 from factbound.api.masking import keep_pseudonyms
 from factbound.api.opening import obey_definitions, open_ledger
 from factbound.api.options import Analysing, Data, Location
@@ -56,11 +57,12 @@ def ask(
     definitions: Location | None = None,
     real_values: bool = True,
     on_event: Listener | None = None,
+    kept: KeptTables | None = None,
     **options: Unpack[Analysing],
 ) -> Answer:
     """Answers one question."""
     with conversation(
-        data, definitions=definitions, real_values=real_values, on_event=on_event, **options
+        data, definitions=definitions, real_values=real_values, on_event=on_event, kept=kept, **options
     ) as follow_up:
         return follow_up(question)
 
@@ -72,14 +74,15 @@ def conversation(
     definitions: Location | None = None,
     real_values: bool = True,
     on_event: Listener | None = None,
+    kept: KeptTables | None = None,
     **options: Unpack[Analysing],
 ) -> Iterator[Callable[[str], Answer]]:
     """Gives a function that answers questions, each in the light of those before it.
 
-    Without `real_values`, the answers keep the pseudonyms of personal values.
+    Without `real_values`, the answers keep the pseudonyms of personal values. `kept` is as for `report`.
     """
     company = files.find(definitions, given.sources(data))
-    with _workspace(data, on_event, options) as (work, loop):
+    with _workspace(data, on_event, kept, options) as (work, loop):
         from factbound.team.workers.answering import Answering
 
         ledger = work.ledger
@@ -102,9 +105,11 @@ def conversation(
 
 
 @traced("describe")
-def describe(data: Data, lang: str = "en", **options: Unpack[Analysing]) -> "Description":
+def describe(
+    data: Data, lang: str = "en", *, kept: KeptTables | None = None, **options: Unpack[Analysing]
+) -> "Description":
     """A model's draft of what the columns mean, and requests that suit the data."""
-    with _workspace(data, None, options) as (work, loop):
+    with _workspace(data, None, kept, options) as (work, loop):
         from factbound.team.workers.describing import describe_data
 
         work.brief = Brief(lang)
@@ -112,7 +117,9 @@ def describe(data: Data, lang: str = "en", **options: Unpack[Analysing]) -> "Des
 
 
 @contextmanager
-def _workspace(data: Data, on_event: Listener | None, options: Analysing) -> Iterator[tuple["Workspace", "Loop"]]:
+def _workspace(
+    data: Data, on_event: Listener | None, kept: KeptTables | None, options: Analysing
+) -> Iterator[tuple["Workspace", "Loop"]]:
     given.require_known(options, Analysing)
     models = given.models(options)
     if models.default == NO_MODEL:
@@ -121,7 +128,7 @@ def _workspace(data: Data, on_event: Listener | None, options: Analysing) -> Ite
     from factbound.team.workspace import Workspace
 
     with explaining_full_disk("run the same command again"), scratch_folder() as folder:
-        dataset = options.get("load", load)(given.sources(data), folder, given.read_options(options))
+        dataset = (kept.load if kept else load)(given.sources(data), folder, given.read_options(options))
         with open_ledger(folder, dataset) as ledger, Loop() as loop:
             yield Workspace(ledger, Events(folder / EVENTS, on_event), models, Brief()), loop
 

@@ -9,12 +9,13 @@ from typing import Any, Unpack
 
 from factbound import sandbox
 from factbound.api import options as given
+from factbound.api.kept import KeptTables
 from factbound.api.opening import obey_definitions, open_ledger
 from factbound.api.options import Analysing, Data, Location, Modelling
 from factbound.catalogue import say
 from factbound.company import files
 from factbound.data import Dataset, load
-from factbound.errors import FactboundError, InputError
+from factbound.errors import FactboundError, InputError, causes
 from factbound.ledger import Ledger
 from factbound.reports.compile import Brief
 from factbound.reports.publish import DRAFT, document_path, publish
@@ -58,9 +59,13 @@ def report(
     yes: bool = False,
     review: Reviewer | None = None,
     on_event: Listener | None = None,
+    kept: KeptTables | None = None,
     **options: Unpack[Analysing],
 ) -> Run:
-    """Analyses the data and writes the report. With a model, the plan needs `yes` or a `review` function."""
+    """Analyses the data and writes the report. With a model, the plan needs `yes` or a `review` function.
+
+    A server passes `kept`, so that files which it has read before are not read again.
+    """
     given.require_known(options, Analysing)
     formats, company_file = given.require_formats(formats), read_template(template)
     models, reading, request = given.models(options), given.read_options(options), given.text(request)
@@ -70,7 +75,7 @@ def report(
     with (
         explaining_full_disk("run the same command again"),
         claimed(folder),
-        options.get("load", load)(given.sources(data), folder, reading) as dataset,
+        (kept.load if kept else load)(given.sources(data), folder, reading) as dataset,
     ):
         keep_template(company_file, folder)
         if company:
@@ -161,7 +166,8 @@ def _carry_out(
 
 
 def _ending(error: BaseException) -> tuple[Status, str | None]:
-    if isinstance(error, KeyboardInterrupt):
+    # A library may turn Ctrl-C into an error of its own. DuckDB's keeps no trace of it but its words.
+    if any(isinstance(cause, KeyboardInterrupt) or str(cause) == "Query interrupted" for cause in causes(error)):
         return "interrupted", None
     return "failed", str(error) if isinstance(error, FactboundError) else f"{type(error).__name__}: {error}"
 

@@ -57,7 +57,7 @@ def take_turn(home: Home, job: Job) -> dict[str, Any]:
             **upload.options(),
             **job.options,
         }
-        run = report(upload.files, job.request, out=folder, review=review, load=upload.tables.load, **options)
+        run = report(upload.files, job.request, out=folder, review=review, kept=upload.tables, **options)
     return {"status": run.status, "message": run.answer, **proposed}
 
 

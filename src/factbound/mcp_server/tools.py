@@ -70,7 +70,7 @@ class Tools:
 
         def work(listener: Listener) -> Summary:
             options = {"on_event": listener, "real_values": False, **self._options(reading)}
-            return summaries.of_answer(factbound.ask(self.folders.data(data), question, **options))
+            return summaries.of_answer(factbound.ask(self.folders.data(data), question, kept=self.tables, **options))
 
         return await _with_progress(context, work)
 
@@ -89,7 +89,7 @@ class Tools:
         def work(listener: Listener) -> Summary:
             files, folder = self.folders.data(data), self.folders.new_run(out)
             options = {"lang": lang, "formats": formats, **self._options(reading)}
-            run = factbound.report(files, request, out=folder, yes=True, on_event=listener, **options)
+            run = factbound.report(files, request, out=folder, yes=True, on_event=listener, kept=self.tables, **options)
             words = masked_report(folder) if run.status == "done" else masked_text(folder, run.answer)
             return {
                 "status": run.status,
@@ -122,7 +122,7 @@ class Tools:
         return self.tables.open(sources(self.folders.data(data)), ReadOptions(**reading.model_dump()))
 
     def _options(self, reading: Reading) -> dict[str, Any]:
-        return {**reading.model_dump(), **self.modelling, "load": self.tables.load}
+        return {**reading.model_dump(), **self.modelling}
 
 
 async def _with_progress(context: Context, work: Callable[[Listener], Summary]) -> Summary:

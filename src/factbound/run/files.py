@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from factbound.errors import FactboundError
+from factbound.errors import FactboundError, causes
 
 PARTIAL = ".*.partial"
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT)
@@ -44,16 +44,13 @@ def append_line(path: Path, line: str) -> None:
         log.write(f"{line}\n".encode())
 
 
-def is_full_disk(error: BaseException | None) -> bool:
+def is_full_disk(error: BaseException) -> bool:
     """Whether this error, or one behind it, is for lack of space."""
-    seen = []
-    while error and error not in seen:  # An error that was unwrapped and raised again leads back to itself.
+    for cause in causes(error):
         # DuckDB says so only in words. Its other errors may quote cells, which can hold any words.
-        words = str(error) if type(error).__name__ in ("IOException", "FatalException", "TransactionException") else ""
-        if any(getattr(error, "errno", None) == code or os.strerror(code) in words for code in _NO_SPACE):
+        words = str(cause) if type(cause).__name__ in ("IOException", "FatalException", "TransactionException") else ""
+        if any(getattr(cause, "errno", None) == code or os.strerror(code) in words for code in _NO_SPACE):
             return True
-        seen.append(error)
-        error = error.__cause__ or error.__context__
     return False
 
 

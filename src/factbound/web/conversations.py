@@ -36,7 +36,8 @@ class Conversations:
         self._open: dict[str, _Conversation] = {}
         self._lock = threading.Lock()
 
-    def ask(self, job_id: str, question: str, begin: Callable[[], AbstractContextManager[Ask]]) -> Answer:
+    def ask(self, job_id: str, question: str, fresh: AbstractContextManager[Ask]) -> Answer:
+        """`fresh` is entered only if the run has no conversation yet."""
         with self._lock:
             self._open[job_id] = talk = self._open.pop(job_id, None) or _Conversation()
             stale = list(self._open)[:-MAX_CONVERSATIONS]
@@ -45,7 +46,7 @@ class Conversations:
         try:
             with talk.turn:
                 try:
-                    talk.ask = talk.ask or talk.closing.enter_context(begin())
+                    talk.ask = talk.ask or talk.closing.enter_context(fresh)
                     return talk.ask(question)
                 except BaseException:
                     talk.close()

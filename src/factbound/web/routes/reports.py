@@ -13,9 +13,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from factbound.api import editing
 from factbound.api.checking import Verification, verify
 from factbound.api.opening import read_draft
-from factbound.api.questions import Answer, conversation
+from factbound.api.questions import Answer
 from factbound.jobs.home import Conflict, NotFound
-from factbound.jobs.uploads import Upload
 from factbound.ledger.store import LEDGER
 from factbound.reports.publish import DRAFT, document_path
 from factbound.reports.writers import FORMATS
@@ -116,9 +115,7 @@ def get_answers(service: Shared, run_id: Id) -> list[Answer]:
 @router.post("/questions")
 def ask_question(service: Shared, run_id: Id, body: Question) -> Answer:
     """A short answer on the run's data, in the light of earlier questions."""
-    upload = Upload(service.home, service.home.job(run_id).upload)
-    options = service.analysing(upload)
-    answer = service.conversations.ask(run_id, body.question, lambda: conversation(upload.files, **options))
+    answer = service.conversations.ask(run_id, body.question, service.conversation(run_id))
     with service.home.holding("jobs", run_id) as folder:
         write_whole(folder / _ANSWERS_FILE, _ANSWERS.dump_json([*get_answers(service, run_id), answer]))
     return answer

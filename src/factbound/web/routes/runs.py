@@ -12,6 +12,7 @@ from factbound.jobs.home import Conflict
 from factbound.jobs.job import ID, Decision, Job
 from factbound.jobs.uploads import Upload
 from factbound.run.review import PlanStep, require_sound
+from factbound.run.versions import earlier_versions
 from factbound.web.feed import Feed
 from factbound.web.service import Id, Service, Shared
 from factbound.web.views import RunView, history, view
@@ -106,7 +107,9 @@ def revise_run(service: Shared, run_id: Id, revision: Revision) -> RunView:
     """Have the finished report changed."""
     service.require_model()
     with service.home.holding("jobs", run_id):  # An edit that is being saved ends first.
-        job = service.queue.go_on(run_id, ("done",), instruction=revision.instruction, options=service.options)
+        # A turn that finds a later version than this takes the revision as made.
+        changes = {"instruction": revision.instruction, "versions": earlier_versions(service.home.run_folder(run_id))}
+        job = service.queue.go_on(run_id, ("done",), options=service.options, **changes)
     return view(service, job)
 
 

@@ -154,7 +154,7 @@ def put_definitions(service: Shared, upload_id: Id, body: DefinitionsText) -> No
 def draft_description(service: Shared, upload_id: Id, lang: Lang = "en") -> DescriptionView:
     """Have the model draft definitions and requests. Nothing is saved."""
     upload = Upload(service.home, upload_id)
-    return DescriptionView(**asdict(describe(upload.files, lang, **service.analysing(upload))))
+    return DescriptionView(**asdict(describe(upload.files, lang, kept=upload.tables, **service.analysing(upload))))
 
 
 @router.post("/{upload_id}/sql")
