@@ -100,6 +100,21 @@ def test_refresh_names_a_missing_column(server, shop, out, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+def test_refresh_lays_no_personal_column_open_unless_told_to(shop, out, tmp_path):
+    factbound.report(shop, out=out, personal=["age"])
+    with pytest.raises(factbound.InputError, match='treated "age" as personal'):
+        factbound.refresh(out, shop, out=tmp_path / "new", personal=["size"])
+    assert factbound.refresh(out, shop, out=tmp_path / "new", personal=["size"], reveal=["age"]).status == "done"
+
+
+def test_revise_goes_on_counting_after_an_earlier_version_was_deleted(server, model_server, out):
+    (out / "versions" / "2").mkdir(parents=True)
+    (out / "versions" / "2" / "report.md").write_text("The second")
+    model_server(team(reporter=call("submit", draft="# Sales\nRevenue was {revenue}.")))
+    factbound.revise(out, "Shorter.")
+    assert sorted(path.name for path in (out / "versions").iterdir()) == ["2", "3"]
+
+
 def test_revise_reuses_the_ledger_and_keeps_the_earlier_version(server, model_server, out):
     units = "SELECT sum(qty) FROM orders"
     edits = [{"old": "It has no costs.", "new": "It counts {units} units and no costs."}]

@@ -1,15 +1,24 @@
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
+from functools import partial
 
+import docx
+import duckdb
 import pytest
+from customers import orders
 from scripted_team import call, ledger_of, team, word_text
 
 import factbound
 from benchmarks import ROOT
+from factbound.reports.writers import FORMATS
 from factbound.run.files import append_line
+from factbound.run.folder import Record
 from factbound.run.versions import new_version
 
 
@@ -41,12 +50,54 @@ def test_run_killed_before_its_record_starts_afresh(shop, out):
     assert not [path for path in out.rglob("*") if path.is_file() and path.read_bytes() == b"left"]
 
 
-@pytest.mark.parametrize("own", [["data/profile.json", "data/sales.csv"], ["template.docx"], ["private/diary.txt"]])
+@pytest.mark.parametrize(
+    "own",
+    [
+        ["data/profile.json", "data/sales.csv"],
+        ["data/profile.json", "report.txt"],
+        ["template.docx"],
+        ["private/diary.txt"],
+    ],
+)
 def test_users_file_in_the_folder_of_a_killed_run_is_never_removed(shop, out, own):
     stopped_before_its_record(out, *own)
     with pytest.raises(factbound.InputError, match="not empty"):
         factbound.report(shop, out=out)
     assert [(out / name).read_text() for name in own] == ["left"] * len(own)
+
+
+@pytest.mark.parametrize("filters", ["amount > 0", "email <> 'zelda@example.com'"])
+def test_every_file_that_comes_before_the_record_is_known_as_the_runs_own(out, tmp_path, monkeypatch, filters):
+    """A failure here means that the list in run/folder.py lacks a new file."""
+    data, new = tmp_path / "orders.csv", tmp_path / "new"
+    data.write_text(orders())
+    (tmp_path / "definitions.yaml").write_text(f"metrics:\n  net:\n    formula: sum(amount) FILTER ({filters})\n")
+    docx.Document().save(template := tmp_path / "house.docx")
+    factbound.report(data, out=out, formats=FORMATS, template=template)
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Record, "write", stop)
+    for command in (partial(factbound.report, data, template=template), partial(factbound.refresh, out, data)):
+        with pytest.raises(KeyboardInterrupt):
+            command(out=new)
+        assert list(new.rglob("*")) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_during_a_query_is_recorded_as_an_interruption(shop, out):
+    def long_query(event):
+        if event.kind == "stage":
+            with duckdb.connect(config={"threads": 1}) as engine:
+                threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGUSR1]).start()
+                engine.execute("SELECT sum(hash(range)) FROM range(1e11::BIGINT)").fetchall()
+
+    usual = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    with pytest.raises((RuntimeError, KeyboardInterrupt)):
+        factbound.report(shop, out=out, on_event=long_query)
+    signal.signal(signal.SIGUSR1, usual)
+    assert Record.read(out).status == "interrupted"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs flock")
@@ -79,11 +130,21 @@ def test_revision_killed_among_its_documents_is_undone_but_a_later_edit_stays(ru
     with new_version(out, "# New\n"):
         (out / "report.docx").unlink()
         shutil.copytree(out, killed)
+    (killed / "report.final.docx").write_text("The user's own")
     if edit:
         (killed / "report.md").write_text(draft + edit, encoding="utf-8")
     assert killed / "report.docx" in factbound.resume(killed).documents
     assert (killed / "report.md").read_text(encoding="utf-8") == draft + edit
     assert "31,000" in word_text(killed) and not list((killed / "versions").iterdir())
+    assert (killed / "report.final.docx").exists()
+
+
+def test_refresh_does_not_build_on_a_killed_revision(run_team, shop, out, tmp_path):
+    run_team(team())
+    with new_version(out, "# Unfinished\nIt was {revenue}.\n"):
+        shutil.copytree(out, tmp_path / "killed")
+    factbound.refresh(tmp_path / "killed", shop, out=tmp_path / "new")
+    assert "Shop report" in word_text(tmp_path / "new")
 
 
 def test_failed_revision_leaves_the_ledger_as_it_was(run_team, model_server, out):

@@ -13,7 +13,7 @@ from factbound.errors import InputError
 from factbound.run.events import Status
 from factbound.run.files import PARTIAL, write_json
 from factbound.run.settings import Settings
-from factbound.run.versions import undo_unfinished
+from factbound.run.versions import REPORT_FILES, undo_unfinished
 
 FORMAT = 1
 RECORD = "run.json"
@@ -22,11 +22,14 @@ SENT = "sent.jsonl"
 _LOCK = ".lock"
 _STARTING = ".starting"
 _TABLES = ("data/profile.json", "data/server.json", "data/tables.duckdb*", "data/extract.duckdb*", "private/key")
-"""The first files of a run. With those below, they are all that `report` or `refresh` writes before the record."""
+"""The first files of a run. With those below, they are all that `report` or `refresh` writes before the record.
+
+A list, and not whatever the folder holds, so that no file of the user's is removed. test_crashes.py keeps it whole.
+"""
 _AFTER_TABLES = (
     *("private/values.json", "private/definitions.yaml", "definitions.yaml", "definitions_applied.json"),
-    *("template.docx", "data/derived/*.json", "charts/*.png", "calculation_metadata.json", "findings.json"),
-    *("changes.json", "citations.json", "report.*", "usage.json", EVENTS),
+    *("template.docx", "data/derived/*.json", "charts/*.png", "findings.json", "changes.json", "usage.json", EVENTS),
+    *REPORT_FILES,
 )
 _SUBFOLDERS = ("data/derived", "data", "private", "charts")
 

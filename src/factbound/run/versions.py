@@ -10,7 +10,11 @@ from factbound.run.files import write_whole
 
 VERSIONS = "versions"
 _DRAFT = "report.md"
-_KEPT = ("report.*", "citations.json", "calculation_metadata.json", "run.json")
+REPORT_FILES = (
+    *(_DRAFT, "report.docx", "report.html", "report.pdf", "report.pptx", "report.xlsx"),
+    *("citations.json", "calculation_metadata.json"),
+)
+"""By name, since any other file, such as report.final.docx, is the user's."""
 _SCRAP = Path(VERSIONS, ".scrap")
 _OUTGOING = Path(VERSIONS, ".outgoing")
 """A whole copy of the version that is being replaced. The replacement counts once this has got its number."""
@@ -18,7 +22,13 @@ _NEW_DRAFT = ".new"
 
 
 def earlier_versions(folder: Path) -> int:
-    return len(list((folder / VERSIONS).glob("[0-9]*")))
+    """The highest number among them, since a person may have deleted some."""
+    return max((int(path.name) for path in (folder / VERSIONS).glob("*") if path.name.isdecimal()), default=0)
+
+
+def is_being_replaced(folder: Path) -> bool:
+    """Or was, when a command was killed."""
+    return (folder / _OUTGOING).is_dir()
 
 
 @contextmanager
@@ -44,7 +54,7 @@ def new_version(folder: Path, draft: str, *, keep_old: bool = True) -> Iterator[
 def undo_unfinished(folder: Path) -> None:
     """Brings back the version whose replacement was stopped. A draft that a person has edited since then stays."""
     outgoing = folder / _OUTGOING
-    if outgoing.is_dir():
+    if is_being_replaced(folder):
         is_edited = (folder / _DRAFT).exists() and not filecmp.cmp(folder / _DRAFT, outgoing / _NEW_DRAFT, False)
         for path in _version_in(folder):
             if not (outgoing / path.name).exists():
@@ -57,4 +67,4 @@ def undo_unfinished(folder: Path) -> None:
 
 
 def _version_in(folder: Path) -> list[Path]:
-    return [path for pattern in _KEPT for path in folder.glob(pattern) if path.is_file()]
+    return [path for name in (*REPORT_FILES, "run.json") if (path := folder / name).is_file()]
