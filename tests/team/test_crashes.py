@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from functools import partial
+from pathlib import Path
 
 import docx
 import duckdb
@@ -16,6 +17,7 @@ from scripted_team import call, ledger_of, team, word_text
 
 import factbound
 from benchmarks import ROOT
+from factbound.data import load
 from factbound.reports.writers import FORMATS
 from factbound.run.files import append_line
 from factbound.run.folder import Record
@@ -114,6 +116,14 @@ def test_temporary_folder_of_a_killed_process_is_removed_and_no_other(shop, tmp_
         other.kill()
     factbound.profile(shop)
     assert list(own.parent.iterdir()) == [own]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_queries_spill_into_a_folder_that_only_the_owner_can_read(shop, out):
+    with load([str(shop)], out) as dataset:
+        ((spill,),) = dataset._con.execute("SELECT current_setting('temp_directory')").fetchall()
+        assert Path(spill).parent.stat().st_mode & 0o077 == 0
+    assert not Path(spill).parent.exists()
 
 
 def test_line_that_was_left_unfinished_gives_way_to_the_next(tmp_path):

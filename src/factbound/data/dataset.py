@@ -2,9 +2,8 @@
 
 import glob
 import re
-import tempfile
 import threading
-import uuid
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +17,7 @@ from factbound.data.pseudonyms import Pseudonyms
 from factbound.data.results import Result, fetch
 from factbound.data.sql import Connection, connect, literal, literals, quoted, rows
 from factbound.errors import FormulaError, InputError
+from factbound.run.scratch import scratch_folder
 
 DATABASE = Path("data", "tables.duckdb")
 PROFILE = Path("data", "profile.json")
@@ -35,7 +35,10 @@ class Dataset:
         self.profile = profile
         self.database = folder / DATABASE
         self.pseudonyms = Pseudonyms(folder / PRIVATE)
-        self._con = _locked_engine(self.database, profile)
+        with ExitStack() as opened:
+            spill = opened.enter_context(scratch_folder()) / "spill"
+            self._con = opened.enter_context(_locked_engine(self.database, profile, spill))
+            self._opened = opened.pop_all()
         self._lacks_p_values = True
         self._lock = threading.Lock()
 
@@ -93,7 +96,7 @@ class Dataset:
         return self._con.cursor().execute(f"USE {_CATALOG}")
 
     def close(self) -> None:
-        self._con.close()
+        self._opened.close()
 
     def __enter__(self) -> Self:
         return self
@@ -102,9 +105,9 @@ class Dataset:
         self.close()
 
 
-def _locked_engine(database: Path, profile: Profile) -> Connection:
+def _locked_engine(database: Path, profile: Profile, spill: Path) -> Connection:
     # Attached, not opened: connections that open one file share one engine, and so its settings and their lock.
-    con = connect(spill=Path(tempfile.gettempdir(), f"factbound-{uuid.uuid4().hex}"))
+    con = connect(spill)
     con.execute(f"ATTACH {literal(database)} AS {_CATALOG} (READ_ONLY)")
     in_place = [table.in_place for table in profile.tables if table.in_place]
     settings = (
