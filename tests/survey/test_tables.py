@@ -60,7 +60,7 @@ def test_stacked_files_are_named_and_checked_for_copies_together(surveyed):
     jan, feb, mar = (month(n).assign(amount=np.arange(56) * 7.31 + n, hours=np.arange(56) % 23) for n in (1, 2, 3))
     found = surveyed(jan=jan, feb=feb, mar=pd.concat([mar, mar.head(9)]))
     assert found.facts["s_duplicates"].value[0] == {"n": 9, "share": pytest.approx(9 / 177)}
-    assert "Feb, jan:" in surveyed(jan=month(1), feb=month(2)).text
+    assert "Combined files:" in surveyed(jan=month(1), feb=month(2)).text
 
 
 def test_a_budget_is_not_added_to_the_sales_that_it_follows(surveyed):

@@ -44,7 +44,7 @@ def overview(study: Study) -> Overview:
     listed = ", ".join(f'{sql} AS "{column}"' for column, (_, sql, _, _) in columns.items())
     fact = notes.record(
         notes.new_id("totals"),
-        notes.say("about.totals", table=study.frame.name),
+        notes.say("about.totals", table=study.table_name),
         f"SELECT {listed} FROM {study.frame.own_rows}",
         {column: metric.unit for column, (*_, metric) in columns.items()},
         {column: label for column, (_, _, label, _) in columns.items()},

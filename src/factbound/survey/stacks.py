@@ -6,7 +6,6 @@ from factbound.survey import hints
 from factbound.survey.joining import titles_of
 
 _MAX_STACKS = 3
-_MAX_NAMED = 3
 _MIN_ROWS = 30
 """Of any but the main table."""
 
@@ -24,13 +23,10 @@ def worth_surveying(tables: list[Table], request: str, main: str) -> list[list[T
 
 
 def name_of(stack: list[Table]) -> str:
-    """The words that their names share, or else the names: the first alone would claim the others' figures."""
-    names = sorted(table.name for table in stack)
-    first, *others = (name.split("_") for name in names)
+    """The words that their names share, if any: the first name alone would claim the others' figures."""
+    first, *others = (table.name.split("_") for table in stack)
     shared = [word for word in first if all(word in words for words in others)]
-    if not others or any(len(word) > 1 and not word.isdigit() for word in shared):
-        return "_".join(shared)
-    return ", ".join(names if len(names) <= _MAX_NAMED else [*names[: _MAX_NAMED - 1], "…"])
+    return "_".join(shared) if not others or any(len(word) > 1 and not word.isdigit() for word in shared) else ""
 
 
 def _priority(stack: list[Table], request: str, main: str) -> tuple[bool, bool, float]:

@@ -42,6 +42,10 @@ class Study:
         timeline = read_timeline(focus.date, frame.own_rows, notes) if focus.date else None
         return cls(frame, columns, focus, timeline, notes, share, is_main)
 
+    @property
+    def table_name(self) -> str:
+        return self.frame.name or self.notes.say("label.combined_files")
+
     @cached_property
     def nouns(self) -> tuple[str, str]:
         """What a row is, in the singular and the plural."""

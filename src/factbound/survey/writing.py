@@ -35,7 +35,7 @@ class Writer:
         except FormulaError:
             return None
         if not study.is_main:
-            finding.words["table"] = self._notes.name(hints.readable(study.frame.name))
+            finding.words["table"] = self._notes.name(hints.readable(study.table_name))
         if lead.echoes:
             others = self._notes.listed(metric.label for metric in lead.echoes)
             finding.remarks.append(self._notes.say("remark.echoes", others=others))
@@ -122,7 +122,7 @@ class Writer:
             title, opening = self._title(findings[0]), [self._body(findings[0], in_full=False), *overview.sentences]
         else:
             is_quiet = not any(finding.p for finding in findings) and study.frame.rows >= 30 and study.focus.metrics
-            topic = study.words(table=hints.readable(study.frame.name))
+            topic = study.words(table=hints.readable(study.table_name))
             title = notes.say(
                 "page.figure_title" if overview.main_figure else "page.title", figure=overview.main_figure, **topic
             )
