@@ -21,6 +21,10 @@ def main() -> None:
         interrupted = True
         raise KeyboardInterrupt
 
+    # Imports and parse trees make many objects and little garbage, so the default searches far too often.
+    gc.set_threshold(100_000)
+    # The arrays here are small, and the idle threads of NumPy and SciPy would spin beside DuckDB's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGINT, interrupt)
     signal.signal(signal.SIGTERM, interrupt)
     try:
