@@ -1,11 +1,13 @@
 """From the user's files to a run's tables."""
 
+import os
 import secrets
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -32,6 +34,8 @@ from factbound.run.files import write_whole
 from factbound.run.scratch import scratch_folder
 
 _DEFAULTS = ReadOptions()
+_SHARED_OUT = (".csv", ".tsv", ".txt", ".xlsx")
+_SMALL_BYTES = 5_000_000
 
 
 def load(
@@ -97,15 +101,32 @@ def _read_all(work: Workspace, files: list[Path], sources: Sequence[str]) -> dic
     """A folder's JSON file that holds no records is its settings or the like, and is passed over."""
     named = {Path(source).expanduser() for source in sources}
     read = {}
-    for file in files:
-        try:
-            read[file] = read_file(work, Origin(file, Definitions(file, work.options.columns)))
-        except NoTableError:
-            if file.suffix.lower() != ".json" or file in named or (file == files[-1] and not read):
-                raise
-        for staged in read.get(file, []):
-            unify_labels(work, staged)
+    # The engine spreads a large file over the cores by itself, but a small one keeps just one busy.
+    small = [file for file in files[1:] if file.suffix.lower() in _SHARED_OUT and file.stat().st_size < _SMALL_BYTES]
+    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    try:
+        started = {file: pool.submit(_read_apart, work, file) for file in small}
+        for file in files:
+            try:
+                read[file] = started[file].result() if file in started else _read(work, file)
+            except NoTableError:
+                if file.suffix.lower() != ".json" or file in named or (file == files[-1] and not read):
+                    raise
+    finally:
+        pool.shutdown(cancel_futures=True)
     return read
+
+
+def _read(work: Workspace, file: Path) -> list[Staged]:
+    tables = read_file(work, Origin(file, Definitions(file, work.options.columns)))
+    for staged in tables:
+        unify_labels(work, staged)
+    return tables
+
+
+def _read_apart(work: Workspace, file: Path) -> list[Staged]:
+    with work.con.cursor() as cursor:
+        return _read(replace(work, con=cursor.execute("SET enable_progress_bar = false")), file)
 
 
 def _named(work: Workspace, tables: list[Staged]) -> dict[str, Staged]:

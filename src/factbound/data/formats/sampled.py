@@ -21,7 +21,7 @@ _PLACES = 20
 
 def is_long(file: Path) -> bool:
     with file.open("rb") as stream:
-        has_many_lines = any(islice(stream, MAX_HIERARCHY_ROWS, None))
+        has_many_lines = any(islice(stream, 1 + MAX_HIERARCHY_ROWS, None))
     return has_many_lines and file.stat().st_size > 10 * SAMPLE_BYTES
 
 
