@@ -1,1 +1,1 @@
-track_calculation("middle", float(table("orders").amount.median()), "Median order amount")
+track_calculation('middle', float(table('orders').amount.median()), 'Median order amount')
