@@ -30,8 +30,13 @@ def facts_of(work: Workspace, origins: list[str]) -> list[Fact]:
 def survey_outline(work: Workspace) -> str:
     """What the survey found, and the columns of the facts that say so."""
     facts = [fact for fact in facts_of(work, [SURVEY]) if fact.importance != "low" and not fact.is_scalar]
-    lines = [work.digest, *(f"{fact.id}({', '.join(fact.columns)})" for fact in facts)]
-    return fence(clip("\n".join(lines).strip(), work.share(_SURVEY)))
+    return fence(clip("\n".join([work.digest, *map(_signature, facts)]).strip(), work.share(_SURVEY)))
+
+
+def _signature(fact: Fact) -> str:
+    """Coders filter by a fact's dates, and only its description says which ends are included."""
+    bounds_a_period = len(fact.rows) == 1 and "DATE" in fact.types
+    return f"{fact.id}({', '.join(fact.columns)})" + f": {fact.description}" * bounds_a_period
 
 
 async def code(work: Workspace, name: str, origin: str, task: str, last_script: str = "", **context: str) -> str:
