@@ -82,6 +82,7 @@ def test_marked_numbers_and_periods_are_read_as_meant(table):
         ("area,n\n전국 (0000000000),35\n서울 (11),10\n부산 (26),25\n", [10, 25]),
         ("area,n\nA,10\nB,25\nSubtotaal,35\nC,7\nTotal/Average,42\n", [10, 25, 7]),
         ("area,n\nHealth,100\nof which: wards,60\nRoads,80\nTotal,180\n", [100, 80]),
+        ("area,n\nof which: wards,60\nof which: clinics,25\n", [60, 25]),
         ("계정,금액\nⅠ.유동자산,35\n현금,10\n예금,25\nⅡ.비유동자산,7\n토지,3\n건물,4\n자산총계,42\n", [10, 25, 3, 4]),
         ("firm,land,n\nShell,NL,100\nBP,UK,200\nTotal,FR,300\nEni,IT,50\n", [100, 200, 300, 50]),
     ],

@@ -52,7 +52,8 @@ def part_rows(con: Connection, table: str, readings: dict[int, Reading]) -> list
     if not labels or not any(reading.is_numeric for reading in readings.values()):
         return []
     is_part = " OR ".join(contains(label, PART) for label in labels)
-    return [row for (row,) in rows(con, f"SELECT row FROM {table} WHERE {is_part}")]
+    has_a_whole = f"EXISTS (FROM {table} WHERE ({is_part}) IS NOT TRUE)"
+    return [row for (row,) in rows(con, f"SELECT row FROM {table} WHERE ({is_part}) AND {has_a_whole}")]
 
 
 def find_totals(con: Connection, table: str, readings: dict[int, Reading]) -> tuple[list[int], list[int], list[int]]:
