@@ -86,6 +86,11 @@ class Fact(Computed, Spec):
     """The Validator's own formula."""
 
     @property
+    def computation(self) -> tuple[bool, str]:
+        """What is run to get it. The facts of one script share theirs."""
+        return (True, self.formula) if self.kind == "script" else (False, self.id)
+
+    @property
     def value(self) -> Any:
         if self.signature:
             return self.signature[0]

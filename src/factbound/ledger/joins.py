@@ -96,5 +96,5 @@ def _by_branch(lineage: Lineage, routes: Iterable[Route]) -> list[list[Route]]:
     for route in routes:
         scopes = map(lineage.scope, route[1:])
         groups.setdefault(tuple(id(scope) for scope in scopes if scope.is_set_operation), []).append(route)
-    in_every_branch = groups.pop((), [])
-    return [routes for branch in groups.values() or [[]] if (routes := [*branch, *in_every_branch])]
+    in_every_branch = groups.pop((), []) if len(groups) > 1 else []
+    return [[*branch, *in_every_branch] for branch in groups.values()]

@@ -23,13 +23,13 @@ def replay(ledger: Ledger, facts: Iterable[Fact], *, recheck: bool = False) -> d
     facts = list(facts)
     skipped = {fact.id for fact in facts if fact.kind == "script" and sandbox.unavailable()}
     runnable = [fact for fact in facts if fact.id not in skipped]
-    jobs = {_job(fact): fact for fact in runnable}
+    jobs = {fact.computation: fact for fact in runnable}
     run = partial(_run, ledger, recheck=recheck)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         runs = dict(zip(jobs, pool.map(run, jobs.values()), strict=True))
     # Side by side they share time and memory, so one that may have broken a limit gets a turn alone.
     runs |= {job: run(jobs[job]) for job, outcome in runs.items() if isinstance(outcome, FormulaError)}
-    failures = {fact.id: why for fact in runnable if (why := _failure(ledger, fact, runs[_job(fact)]))}
+    failures = {fact.id: why for fact in runnable if (why := _failure(ledger, fact, runs[fact.computation]))}
     states = {fact.id: "failed" if fact.id in failures else "passed" for fact in runnable}
     ledger.mark({name: {"replay": state} for name, state in (states | dict.fromkeys(skipped, "skipped")).items()})
     return failures
@@ -38,11 +38,6 @@ def replay(ledger: Ledger, facts: Iterable[Fact], *, recheck: bool = False) -> d
 def replay_pending(ledger: Ledger) -> None:
     """Replays the facts that are new or have changed since their last replay."""
     replay(ledger, [fact for fact in ledger.facts.values() if fact.replay == "pending"])
-
-
-def _job(fact: Fact) -> tuple[bool, str]:
-    """The facts of one script share its run."""
-    return (True, fact.formula) if fact.kind == "script" else (False, fact.id)
 
 
 def _run(ledger: Ledger, fact: Fact, recheck: bool) -> Computed | ScriptRun | FormulaError:

@@ -31,9 +31,9 @@ def _batch_size(facts: int, parallel: int) -> int:
 
 def _by_formula(facts: Iterable[Fact]) -> list[list[Fact]]:
     """The facts of one script stay together, since their descriptions lean on each other."""
-    groups: dict[str, list[Fact]] = {}
+    groups: dict[tuple[bool, str], list[Fact]] = {}
     for fact in facts:
-        groups.setdefault(fact.formula if fact.kind == "script" else fact.id, []).append(fact)
+        groups.setdefault(fact.computation, []).append(fact)
     return list(groups.values())
 
 
